@@ -1,0 +1,38 @@
+"""The analyses. Each loads on first use, so that listing them does not load numba."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tourcast_core.analyses.base import Analysis
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`id` is the command, and the module that defines ANALYSIS. `panel` is its dock, if any."""
+
+    id: str
+    title: str
+    summary: str
+    panel: str | None
+
+    def load(self) -> Analysis[Any]:
+        analysis: Analysis[Any] = import_module(f"{__name__}.{self.id}").ANALYSIS
+        return analysis
+
+
+ANALYSES = (
+    Entry("overview", "Overview", "List each series with its span and predictivity.", None),
+    Entry(
+        "predictivity", "How predictable", "Score how predictable each series is.", "predictivity"
+    ),
+    Entry("forecast", "Forecast", "Forecast each series, with likely ranges.", "forecast"),
+    Entry("combine", "Compare combinations", "Test ways of combining forecasts.", "combination"),
+)
+
+
+def load(id: str) -> Analysis[Any]:
+    return {entry.id: entry for entry in ANALYSES}[id].load()

@@ -1,0 +1,147 @@
+"""What every analysis shares: the choice of series and periods, and the record of a run."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from tourcast_core import __version__
+from tourcast_core.errors import TourCastError
+from tourcast_core.periods import Frequency, Period
+from tourcast_core.progress import Progress
+from tourcast_core.result import Note, Provenance, Result
+from tourcast_core.series import Series, fingerprint
+from tourcast_core.settings import Settings, setting
+
+_MONTHS = (
+    "January February March April May June July August September October November December"
+).split()
+_SCALES = {f.value: f.value.capitalize() for f in Frequency if f is not Frequency.DAILY}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope(Settings):
+    """Base of every analysis's settings."""
+
+    series: tuple[str, ...] = setting(
+        (), "Series", "The series to report on.", unset="All", editor="series", advanced=True
+    )
+    since: str | None = setting(
+        None,
+        "From",
+        "Ignore data before this period.",
+        unset="The start",
+        editor="period",
+        option="from",
+        advanced=True,
+    )
+    until: str | None = setting(
+        None,
+        "Until",
+        "Ignore data after this period.",
+        unset="The end",
+        editor="period",
+        advanced=True,
+    )
+    scale: str | None = setting(
+        None,
+        "Scale",
+        "Sum counts, and average rates, into longer periods.",
+        choices=_SCALES,
+        unset="As in the data",
+        advanced=True,
+    )
+    year_start: int = setting(
+        1,
+        "Year starts in",
+        "The first month of a year, and so of its quarters and halves.",
+        choices=dict(enumerate(_MONTHS, start=1)),
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The data within a scope.
+
+    `chosen` are the series to report on. A step that draws on other series uses `everything`,
+    so that choosing what to show never changes a figure.
+    """
+
+    everything: tuple[Series, ...]
+    chosen: tuple[Series, ...]
+
+
+S = TypeVar("S", bound=Scope)
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[S]):
+    id: str
+    settings: type[S]
+    compute: Callable[[Panel, S, Progress], Result]
+
+    def run(
+        self, series: Sequence[Series], settings: S | None = None, progress: Progress | None = None
+    ) -> Result:
+        settings = settings or self.settings()
+        panel, notes = apply_scope(series, settings)
+        result = self.compute(panel, settings, progress or Progress())
+        provenance = Provenance(self.id, settings, fingerprint(series), __version__)
+        return replace(result, notes=(*notes, *result.notes), provenance=provenance)
+
+
+def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Note]]:
+    """Cut every series to the scope's periods, then coarsen it."""
+    wanted = set(find_names(series, scope.series)) or {one.name for one in series}
+    since, until = (
+        Period.parse(bound, scope.year_start) if bound else None
+        for bound in (scope.since, scope.until)
+    )
+    kept: list[Series] = []
+    notes: list[Note] = []
+    for one in series:
+        try:
+            scoped, remark = _scoped(one.between(since, until).trimmed(), scope)
+            kept.append(scoped)
+            note = Note(remark, one.name)
+        except TourCastError as problem:
+            note = Note(f"Left out. {problem}", one.name, warning=True)
+        if note.text and one.name in wanted:
+            notes.append(note)
+    chosen = tuple(one for one in kept if one.name in wanted)
+    if not chosen:
+        raise TourCastError(f"There is nothing to analyse. {notes[0] if notes else ''}".strip())
+    return Panel(tuple(kept), chosen), notes
+
+
+def _scoped(series: Series, scope: Scope) -> tuple[Series, str]:
+    if not len(series):
+        raise TourCastError("It has no values in the chosen periods.")
+    if scope.scale is None:
+        return series, ""
+    scale = Frequency(scope.scale)
+    coarse = series.coarsened(scale, scope.year_start).trimmed()
+    if not len(coarse):
+        raise TourCastError(f"It does not cover one whole {scale.noun}.")
+    if (coarse.last + 1).day < (series.last + 1).day:
+        return coarse, f"{coarse.last + 1} is only partly counted, so it is left out."
+    return coarse, ""
+
+
+def find_names(series: Sequence[Series], typed: Sequence[str]) -> list[str]:
+    """The series' own names for those typed, where letter case does not matter."""
+    if not typed:
+        return []
+    names = {one.name.casefold(): one.name for one in series} | {s.name: s.name for s in series}
+    found = []
+    for text in typed:
+        name = names.get(text) or names.get(text.strip().casefold())
+        if name is None:
+            close = difflib.get_close_matches(text.casefold(), names, 5, 0.5)
+            hints = list(dict.fromkeys(names[key] for key in close)) or [s.name for s in series[:8]]
+            raise TourCastError(f"There is no series “{text}”. Try: {', '.join(hints)}.")
+        found.append(name)
+    return found

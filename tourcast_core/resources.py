@@ -1,0 +1,11 @@
+"""Where the icons, samples and help pages are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def resource(*parts: str) -> Path:
+    """A file under resources/, which a wheel carries inside this package."""
+    bundled = _PACKAGE / "bundled"
+    return (bundled if bundled.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
