@@ -1,0 +1,46 @@
+"""The typefaces of figure files, so that names in any script have their own letters."""
+
+from functools import cache
+
+from matplotlib import font_manager
+
+# matplotlib carries this one, so figures look the same everywhere.
+_MAIN = "DejaVu Sans"
+# Tried first, as they suit the main one: Windows, macOS, then Linux.
+_PREFERRED = (
+    *("Microsoft JhengHei", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Leelawadee UI"),
+    *("Nirmala UI", "PingFang TC", "Hiragino Sans", "Apple SD Gothic Neo", "Thonburi"),
+    *("Arial Unicode MS", "Noto Sans CJK TC", "Noto Sans CJK JP", "Noto Sans Thai", "Loma"),
+)
+
+
+def families_for(text: str) -> list[str]:
+    """The main typeface, then installed ones that have the letters of `text` that it lacks."""
+    families = [_MAIN]
+    missing = {ord(letter) for letter in text if letter.isprintable()} - _letters(_MAIN)
+    for family in _installed():
+        if not missing:
+            break
+        if missing & _letters(family):
+            families.append(family)
+            missing -= _letters(family)
+    return families
+
+
+@cache
+def _installed() -> list[str]:
+    names = {
+        font.name
+        for font in font_manager.fontManager.ttflist
+        if font.weight == 400 and font.style == "normal" and "Last Resort" not in font.name
+    }
+    return [name for name in _PREFERRED if name in names] + sorted(names - set(_PREFERRED))
+
+
+@cache
+def _letters(family: str) -> frozenset[int]:
+    try:
+        path = font_manager.findfont(font_manager.FontProperties(family=[family]))
+        return frozenset(font_manager.get_font(path).get_charmap())
+    except (OSError, RuntimeError):  # One damaged font must not stop an export.
+        return frozenset()

@@ -1,0 +1,101 @@
+"""Drawing each kind of layer with matplotlib."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.patches import Patch
+
+from tourcast_core.chart import Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
+from tourcast_core.export.palette import HEAT_COLOURS, colour_of
+from tourcast_core.export.text import shortened
+
+_SPAN_OPACITY = 0.16
+
+
+def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
+    """Draw a layer, and return what stands for it in the legend."""
+    if isinstance(layer, HeatMap):
+        _heat_map(axes, layer)
+        return None
+    colour = colour_of(layer.colour)
+    match layer:
+        case Line():
+            alone = _alone(layer.y)
+            return axes.plot(
+                layer.x,
+                layer.y,
+                color=colour,
+                linewidth=0.9 if layer.thin else 1.6,
+                linestyle="--" if layer.dashed else "-",
+                marker="o" if alone.any() else "",
+                markevery=alone.tolist(),
+                markersize=3.5,
+                zorder=3,
+            )[0]
+        case Band():
+            axes.fill_between(
+                layer.x, layer.low, layer.high, color=colour, alpha=layer.opacity, linewidth=0
+            )
+            if (alone := _alone(layer.high - layer.low)).any():
+                ends = layer.x[alone], layer.low[alone], layer.high[alone]
+                axes.vlines(*ends, color=colour, alpha=layer.opacity, linewidth=8)
+            return Patch(color=colour, alpha=_seen_opacity(chart, layer), linewidth=0)
+        case Bars():
+            draw = axes.barh if chart.y.categories else axes.bar
+            known = np.isfinite(layer.lengths)
+            bars = layer.positions[known], layer.lengths[known], layer.width
+            draw(*bars, color=colour, alpha=layer.opacity, linewidth=0, zorder=2)
+            return Patch(color=colour, alpha=layer.opacity, linewidth=0)
+        case Points():
+            for name, x, y in zip(layer.names, layer.x, layer.y, strict=False):
+                if np.isfinite(x) and np.isfinite(y):
+                    axes.annotate(
+                        shortened(name, 36), (x, y), (5, 4), textcoords="offset points", fontsize=8
+                    )
+            size = 30 if len(layer.x) < 100 else 10
+            return axes.scatter(layer.x, layer.y, size, colour, ec="white", lw=0.5, zorder=4)
+        case Span():
+            return axes.axvspan(
+                layer.start, layer.end, color=colour, alpha=_SPAN_OPACITY, linewidth=0, zorder=0
+            )
+        case _:
+            assert_never(layer)
+
+
+def _alone(values: Numbers) -> Numbers:
+    """The values between two gaps, which a line or a band would not show."""
+    known = np.pad(np.isfinite(values), 1)
+    return known[1:-1] & ~known[:-2] & ~known[2:]
+
+
+def _seen_opacity(chart: Chart, band: Band) -> float:
+    """A band inside others looks darker than it is, and its legend entry must match."""
+    clear = 1.0
+    for other in chart.layers:
+        if (
+            isinstance(other, Band)
+            and other.colour == band.colour
+            and np.array_equal(other.x, band.x)
+            and not np.any((other.low > band.low) | (other.high < band.high))
+        ):
+            clear *= 1 - other.opacity
+    return 1 - clear
+
+
+def _heat_map(axes: Axes, layer: HeatMap) -> None:
+    colours = LinearSegmentedColormap.from_list("heat", HEAT_COLOURS)
+    values = np.ma.masked_invalid(layer.values)
+    mesh = axes.pcolormesh(_edges(layer.x), _edges(layer.y), values, cmap=colours, zorder=1)
+    axes.figure.colorbar(
+        mesh, ax=axes, label=shortened(layer.label, 60), pad=0.02
+    ).outline.set_visible(False)
+
+
+def _edges(centres: Numbers) -> Numbers:
+    half = (centres[-1] - centres[0]) / (len(centres) - 1) / 2 if len(centres) > 1 else 0.5
+    return np.linspace(centres[0] - half, centres[-1] + half, len(centres) + 1)
