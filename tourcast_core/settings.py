@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from tourcast_core.errors import TourCastError
 
@@ -111,8 +111,12 @@ class Settings:
         return [(f.label, f.spell(getattr(self, f.name))) for f in fields_of(type(self))]
 
 
+def fields_of(settings: type[Settings]) -> tuple[Field, ...]:
+    return _declared_fields(cast(type, settings))
+
+
 @cache
-def fields_of(settings: type) -> tuple[Field, ...]:
+def _declared_fields(settings: type) -> tuple[Field, ...]:
     hints = get_type_hints(settings)
     fields = []
     for declared in dataclasses.fields(settings):

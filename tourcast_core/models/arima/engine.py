@@ -1,0 +1,157 @@
+"""The one ARIMA engine: arrays in, fits and forecasts out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+
+import numpy as np
+
+from tourcast_core.errors import FitError
+from tourcast_core.models.arima.likelihood import MOST_TERMS, Shape, new_problem
+from tourcast_core.models.arima.projection import difference, extend, smooth
+from tourcast_core.models.arima.search import climb, climb_grid, is_stable, pack
+from tourcast_core.models.base import bridged
+from tourcast_core.series import Floats
+
+# Each gap costs a regressor. Past this many, the oldest are bridged by straight lines instead.
+MOST_GAPS = 48
+
+
+@dataclass(frozen=True)
+class Order:
+    """ARIMA(p,d,q)(P,D,Q)[season]. A `constant` is a mean, or a drift after differencing."""
+
+    p: int = 0
+    d: int = 0
+    q: int = 0
+    seasonal_p: int = 0
+    seasonal_d: int = 0
+    seasonal_q: int = 0
+    season: int = 1
+    constant: bool = False
+
+    @property
+    def shape(self) -> Shape:
+        return self.p, self.q, self.seasonal_p, self.seasonal_q, self.season
+
+    def __str__(self) -> str:
+        text = f"ARIMA({self.p},{self.d},{self.q})"
+        if self.seasonal_p or self.seasonal_d or self.seasonal_q:
+            text += f"({self.seasonal_p},{self.seasonal_d},{self.seasonal_q})[{self.season}]"
+        drifts = self.constant and self.d + self.seasonal_d > 0
+        return f"{text} with drift" if drifts else text
+
+
+class Sample:
+    """Values, where NaN is missing, and a row for each regressor, which may run further."""
+
+    def __init__(self, values: Floats, regressors: Floats | None = None) -> None:
+        self.length = values.size
+        self.regressors = np.empty((0, values.size)) if regressors is None else regressors
+        self.gaps = np.flatnonzero(np.isnan(values))[-MOST_GAPS:]
+        self.values = bridged(values)
+
+    def columns(self, order: Order) -> Floats:
+        """Differenced rows: a dummy for each gap, the regressors, a constant, the values."""
+        gaps, count = self.gaps.size, len(self.regressors)
+        rows = np.zeros((gaps + count + order.constant + 1, self.length))
+        rows[np.arange(gaps), self.gaps] = 1.0
+        rows[gaps : gaps + count] = self.regressors[:, : self.length]
+        rows[-1] = self.values - self.centre(order)
+        rows = difference(rows, order.d, order.seasonal_d, order.season)
+        if order.constant:
+            rows[-2] = 1.0
+        return rows
+
+    def centre(self, order: Order) -> float:
+        """Taken off where the constant is a mean, so that sums of squares keep their digits."""
+        return float(self.values[-1]) if order.constant and not order.d + order.seasonal_d else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    mean: Floats
+    standard_error: Floats
+    residuals: Floats
+    effects: Floats  # a coefficient for each regressor
+
+    def interval(self, level: float) -> tuple[Floats, Floats]:
+        """The model's own Gaussian interval, for a `level` such as 0.95."""
+        reach = NormalDist().inv_cdf(0.5 + level / 2) * self.standard_error
+        return self.mean - reach, self.mean + reach
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """`free` holds the ARMA coefficients in the optimiser's terms."""
+
+    order: Order
+    free: Floats
+    log_likelihood: float
+    observations: int
+    regressors: int
+
+    @property
+    def parameters(self) -> int:
+        return sum(self.order.shape[:4]) + self.order.constant + self.regressors + 1
+
+    @property
+    def sound(self) -> bool:
+        return bool(np.isfinite(self.log_likelihood)) and is_stable(self.free)
+
+    @property
+    def aicc(self) -> float:
+        spare = self.observations - self.parameters - 1
+        if spare <= 0:
+            return np.inf
+        return -2 * self.log_likelihood + 2 * self.parameters * self.observations / spare
+
+    def predict(self, sample: Sample, horizon: int) -> Prediction:
+        """Forecast a sample, which may be longer than the one estimated on."""
+        order, gaps, length = self.order, sample.gaps.size, sample.length
+        problem = new_problem(sample.columns(order), gaps, order.shape)
+        coefficients, residuals, variance = smooth(pack(self.free, order.shape), problem)
+        effects = coefficients[gaps : gaps + len(sample.regressors)]
+        explained = np.full(length + horizon, sample.centre(order))
+        if effects.size:
+            explained += effects @ sample.regressors[:, : length + horizon]
+        if order.constant:
+            explained += coefficients[-1] * _constant_path(order, length + horizon)
+        errors = sample.values - explained[:length]
+        errors[sample.gaps] -= coefficients[:gaps]
+        path, variances = extend(errors, residuals, problem, order.d, order.seasonal_d, horizon)
+        spread = np.sqrt(max(variance, 0.0) * variances)
+        return Prediction(path + explained[length:], spread, residuals, effects)
+
+
+def _constant_path(order: Order, length: int) -> Floats:
+    """The polynomial in time that differencing turns into ones."""
+    degree = order.d + order.seasonal_d
+    divisor = np.prod(np.arange(1.0, degree + 1)) * order.season**order.seasonal_d
+    return np.asarray(np.arange(float(length)) ** degree / divisor)
+
+
+def estimate(sample: Sample, order: Order, start: Estimate | None = None) -> Estimate:
+    """Maximum likelihood for one order, climbing from `start` or from white noise."""
+    if max(order.shape[:4]) > MOST_TERMS:
+        raise FitError(f"ARIMA takes at most {MOST_TERMS} terms of each kind")
+    problem = new_problem(sample.columns(order), sample.gaps.size, order.shape)
+    count, length = problem.columns.shape
+    if length < max(problem.system.shape[0] + 1, count + sum(order.shape[:4])):
+        raise FitError(f"too short for {order}")
+    free = np.zeros((4, MOST_TERMS)) if start is None else start.free.copy()
+    height = climb(free, problem)
+    return Estimate(order, free, height, length - sample.gaps.size, len(sample.regressors))
+
+
+def estimate_grid(sample: Sample, base: Order, most: int = 2) -> list[Estimate]:
+    """`base` with every p and q up to `most`, each climbed from several starts."""
+    columns = sample.columns(base)
+    heights, peaks = climb_grid(columns, sample.gaps.size, most, most)
+    observed, regressors = columns.shape[1] - sample.gaps.size, len(sample.regressors)
+    return [
+        Estimate(replace(base, p=p, q=q), peaks[p, q], height, observed, regressors)
+        for p, row in enumerate(heights.tolist())
+        for q, height in enumerate(row)
+    ]
