@@ -20,8 +20,8 @@ MOST_CATEGORIES = 60
 def dress_axes(axes: Axes, chart: Chart) -> None:
     """Call once the layers are drawn, since they set the view."""
     _set_view(axes, chart)
-    _mark_axis(axes.xaxis, chart.x, 10)
-    _mark_axis(axes.yaxis, chart.y, 8)
+    _mark_axis(axes.xaxis, chart.x, 10, _is_whole(chart, "x"))
+    _mark_axis(axes.yaxis, chart.y, 8, _is_whole(chart, "y"))
     if not any(isinstance(layer, HeatMap) for layer in chart.layers):
         axes.grid(axis="x" if chart.y.categories else "y")
 
@@ -64,7 +64,15 @@ def _visible_heights(chart: Chart) -> Numbers:
     return np.concatenate(heights)
 
 
-def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int) -> None:
+def _is_whole(chart: Chart, side: str) -> bool:
+    """Whether an axis holds only whole numbers, such as delays, and so needs no mark at 2.5."""
+    positions = (getattr(layer, side) for layer in chart.layers if hasattr(layer, side))
+    known = np.concatenate([np.empty(0), *positions])
+    known = known[np.isfinite(known)]
+    return known.size > 0 and bool(np.all(known == np.round(known)))
+
+
+def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool) -> None:
     drawn.set_label_text(shortened(axis.label, 60))
     low, high = sorted(drawn.get_view_interval())
     if axis.calendar:
@@ -79,7 +87,7 @@ def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int) -> None:
         drawn.set_ticks(list(shown), labels, **(slant if crowded else {}))
         drawn.set_tick_params(length=0)
     else:
-        locator = MaxNLocator(most - 1, steps=[1, 2, 5, 10])
+        locator = MaxNLocator(most - 1, steps=[1, 2, 5, 10], integer=whole and not axis.percent)
         first, second = locator.tick_values(low, high)[:2]
         step = (second - first) * (100 if axis.percent else 1)
         places = max(0, math.ceil(-math.log10(step) - 1e-6))

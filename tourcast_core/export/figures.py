@@ -74,7 +74,7 @@ def _texts(chart: Chart) -> Iterator[str]:
 
 
 def _figure(chart: Chart) -> Figure:
-    figure = Figure(dpi=_DOTS_PER_INCH)
+    figure = Figure(dpi=_DOTS_PER_INCH, layout="constrained")
     FigureCanvasAgg(figure)
     axes = figure.add_subplot()
     entries: dict[str, Artist] = {}

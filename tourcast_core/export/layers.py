@@ -13,6 +13,7 @@ from matplotlib.patches import Patch
 from tourcast_core.chart import Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
 from tourcast_core.export.text import shortened
+from tourcast_core.series import Flags
 
 _SPAN_OPACITY = 0.16
 
@@ -67,9 +68,9 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
             assert_never(layer)
 
 
-def _alone(values: Numbers) -> Numbers:
+def _alone(values: Numbers) -> Flags:
     """The values between two gaps, which a line or a band would not show."""
-    known = np.pad(np.isfinite(values), 1)
+    known: Flags = np.pad(np.isfinite(values), 1)
     return known[1:-1] & ~known[:-2] & ~known[2:]
 
 

@@ -1,0 +1,8 @@
+"""Opens TourCast's window, or runs a command when given one."""
+
+import sys
+
+from tourcast_gui.launch import main
+
+if __name__ == "__main__":
+    sys.exit(main())

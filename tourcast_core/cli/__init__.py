@@ -1,0 +1,82 @@
+"""The command line. Its commands and options come from the analyses and their settings."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from tourcast_core import __version__
+from tourcast_core.analyses import ANALYSES
+from tourcast_core.cli.terminal import abrupt_interrupts
+from tourcast_core.errors import TourCastError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+@dataclass(frozen=True)
+class Command:
+    """`run` takes the arguments after the command's name and returns the exit status."""
+
+    name: str
+    summary: str
+    run: Callable[[Sequence[str]], int]
+
+
+def data_commands() -> list[Command]:
+    """`read`, and a command for each analysis. None loads its libraries until it runs."""
+    summaries = {"read": "Print the series that a file holds."}
+    summaries |= {entry.id: entry.summary for entry in ANALYSES}
+    return [Command(name, text, partial(_run, name, text)) for name, text in summaries.items()]
+
+
+def _run(name: str, summary: str, arguments: Sequence[str]) -> int:
+    from tourcast_core.cli.run import run_command
+
+    run_command(name, summary, arguments)
+    return 0
+
+
+def main(
+    arguments: Sequence[str],
+    commands: Sequence[Command],
+    otherwise: Callable[[Sequence[str]], int],
+) -> int:
+    """Run the command that the first argument names, or else pass them all to `otherwise`."""
+    first = arguments[0].lower() if arguments else ""
+    by_name = {command.name: command for command in commands}
+    try:
+        with abrupt_interrupts():
+            if first in by_name:
+                return by_name[first].run(arguments[1:])
+            if first in ("-h", "--help", "help"):
+                print(_overview(commands))
+            elif first == "--version":
+                print(f"TourCast {__version__}")
+            else:
+                return otherwise(arguments)
+    except TourCastError as problem:
+        print(f"tourcast: {problem}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def _overview(commands: Sequence[Command]) -> str:
+    width = max(len(command.name) for command in commands)
+    lines = [
+        "Forecast tourism demand, and see how predictable it is.",
+        "",
+        "usage: tourcast [FILE]                    open the window",
+        "       tourcast COMMAND FILE [OPTIONS]    work without the window",
+        "       tourcast COMMAND --help            list a command's options",
+        "       tourcast --version",
+        "",
+        "commands:",
+        *(f"  {command.name:{width}}  {command.summary}" for command in commands),
+        "",
+        "example: tourcast forecast arrivals.xlsx --horizon 12 --out forecast.xlsx",
+    ]
+    return "\n".join(lines)
