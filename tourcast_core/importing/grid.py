@@ -1,0 +1,85 @@
+"""A sheet as a grid of interned cells, so that each distinct text is parsed once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tourcast_core.errors import TourCastError
+from tourcast_core.series import Integers
+
+BLANK = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """`cells[row, column]` is a position in `contents`, and BLANK is the empty cell.
+
+    A content is trimmed text, or a float where a workbook stored a number. `separator` is empty
+    for a workbook. A `turned` grid has rows and columns swapped, but names places as the file does.
+    """
+
+    file: str
+    sheet: str
+    separator: str
+    contents: NDArray[np.object_]
+    cells: Integers
+    turned: bool = False
+
+    @staticmethod
+    def of(file: str, sheet: str, separator: str, table: NDArray[Any]) -> Grid:
+        """Intern a two-dimensional array of strings and floats."""
+        codes, distinct = pd.factorize(np.concatenate([np.array([""], object), table.ravel("F")]))
+        trimmed = distinct.copy()
+        trimmed[:] = [item.strip() if type(item) is str else item for item in distinct.tolist()]
+        if (trimmed != distinct).any():
+            merged, trimmed = pd.factorize(trimmed)
+            codes = merged[codes]
+        return Grid(file, sheet, separator, trimmed, codes[1:].reshape(table.shape, order="F"))
+
+    def turn(self) -> Grid:
+        return replace(self, cells=self.cells.T, turned=not self.turned)
+
+    def word(self, content: int) -> str:
+        """One content as a single line of text."""
+        item = self.contents[content]
+        return " ".join(item.split()) if isinstance(item, str) else f"{item:.15g}"
+
+    def text(self, row: int, column: int) -> str:
+        return self.word(self.cells[row, column])
+
+    def distinct(self, cells: Integers) -> Integers:
+        """The contents that occur, in order of appearance and without the blank."""
+        found = pd.unique(cells.ravel("K"))
+        return np.asarray(found[found != BLANK])
+
+    @property
+    def title(self) -> str:
+        return f"{self.file}, sheet “{self.sheet}”" if self.sheet else self.file
+
+    def place(self, row: int, column: int) -> str:
+        """A cell as a spreadsheet shows it."""
+        row, column = (column, row) if self.turned else (row, column)
+        return f"row {row + 1}, column {_letters(column)}"
+
+    def row_name(self, row: int) -> str:
+        return f"column {_letters(row)}" if self.turned else f"row {row + 1}"
+
+    def column_name(self, column: int) -> str:
+        return f"row {column + 1}" if self.turned else f"column {_letters(column)}"
+
+    def quote(self, row: int, column: int) -> str:
+        text = self.text(row, column)
+        return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+
+    def error(self, row: int, column: int, problem: str) -> TourCastError:
+        return TourCastError(f"{self.title}, {self.place(row, column)}: {problem}")
+
+
+def _letters(column: int) -> str:
+    more, letter = divmod(int(column), 26)
+    return (_letters(more - 1) if more else "") + chr(ord("A") + letter)

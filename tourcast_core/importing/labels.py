@@ -1,0 +1,142 @@
+"""What a table says about each of its series: headings, unit and source."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast_core.importing import words
+from tourcast_core.importing.dates import read_period
+from tourcast_core.importing.grid import Grid
+from tourcast_core.importing.layout import Layout, column_heading
+from tourcast_core.importing.numbers import Numbers, Sort
+from tourcast_core.series import Kind
+
+_EDGE_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Description:
+    """All the series of one table have their `parts` in the same order; some may be blank."""
+
+    parts: tuple[str, ...]
+    unit: str = ""
+
+    def __add__(self, other: Description) -> Description:
+        return Description(self.parts + other.parts, self.unit or other.unit)
+
+    @property
+    def label(self) -> str:
+        return " | ".join(part for part in self.parts if part)
+
+    @property
+    def kind(self) -> Kind:
+        return (
+            Kind.RATE if words.RATE.search(words.fold(f"{self.label} {self.unit}")) else Kind.COUNT
+        )
+
+
+def describe_groups(layout: Layout) -> list[Description]:
+    """One description for each group of rows."""
+    grid = layout.axis.grid
+    lines = [
+        (column_heading(grid, layout.heading_rows, column), [grid.word(cell) for cell in cells])
+        for column, cells in layout.labels.items()
+    ]
+    return _describe(lines, int(layout.groups.max()) + 1)
+
+
+def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
+    """One description for each value column."""
+    grid, columns = layout.axis.grid, layout.value_columns
+    lines: list[tuple[str, list[str]]] = []
+    for row in reversed(layout.heading_rows):
+        texts = [grid.text(row, column) for column in columns]
+        about_the_data = row != layout.heading_rows[0] and all(
+            numbers.sorts[grid.cells[row, column]] == Sort.NUMBER or read_period(text)
+            for column, text in zip(columns, texts, strict=True)
+        )
+        if not about_the_data:
+            lines.insert(0, (grid.text(row, layout.axis.column), _spread(texts, lines)))
+    if grid.turned and len(set(zip(*(texts for _, texts in lines), strict=True))) < len(columns):
+        lines.insert(0, ("", _sections(layout)))
+    described = _describe(lines, len(columns))
+    percent = _percent_columns(layout)
+    overall = _title_unit(layout)
+    return [
+        Description(one.parts, one.unit or ("%" if has_sign else overall))
+        for one, has_sign in zip(described, percent, strict=True)
+    ]
+
+
+def _spread(texts: list[str], lower: list[tuple[str, list[str]]]) -> list[str]:
+    """Carry a merged heading over the columns whose lower headings cannot stand alone."""
+    below = list(zip(*(line for _, line in lower), strict=True))
+    counts, spread = Counter(below), texts.copy()
+    for index in range(1, len(below)):
+        if not spread[index] and counts[below[index]] > 1:
+            spread[index] = spread[index - 1]
+    return spread
+
+
+def _sections(layout: Layout) -> list[str]:
+    """For each line of figures, the last heading before it that has no figures of its own."""
+    grid, section, sections = layout.axis.grid, "", []
+    values = set(layout.value_columns.tolist())
+    for column in range(layout.axis.column + 1, max(values) + 1):
+        if column in values:
+            sections.append(section)
+        elif not grid.cells[layout.rows, column].any():
+            section = column_heading(grid, layout.heading_rows, column) or section
+    return sections
+
+
+def _describe(lines: list[tuple[str, list[str]]], count: int) -> list[Description]:
+    described = []
+    for index in range(count):
+        parts = tuple(texts[index] for _, texts in lines)
+        stated = (texts[index] for name, texts in lines if words.UNIT.match(words.fold(name)))
+        described.append(Description(parts, next(stated, "") or unit_in(parts)))
+    return described
+
+
+def unit_in(texts: tuple[str, ...]) -> str:
+    """A unit that stands alone or in brackets, as in "Arrivals (thousands)"."""
+    for text in texts:
+        for candidate in (text, *re.findall(r"[(\[]([^()\[\]]*)[)\]]", text)):
+            if words.UNIT_NAME.fullmatch(candidate.lower()):
+                return str(candidate)
+    return ""
+
+
+def _percent_columns(layout: Layout) -> list[bool]:
+    grid = layout.axis.grid
+    ends = grid.cells[np.ix_(layout.rows[[0, len(layout.rows) // 2, -1]], layout.value_columns)]
+    return [any(grid.word(cell).endswith("%") for cell in column) for column in ends.T]
+
+
+def _title_unit(layout: Layout) -> str:
+    grid = layout.axis.grid
+    if grid.turned:
+        above = grid.cells[:, : layout.axis.column]
+    else:
+        above = grid.cells[: layout.heading_rows[0] if layout.heading_rows else 0]
+    texts = (grid.word(content) for content in grid.distinct(above))
+    return unit_in(tuple(re.sub(r"(?i)^units?: *", "", text) for text in texts))
+
+
+def find_source(grid: Grid) -> str:
+    """The credit in a sheet's title or footer: a line that starts with "Source" or "©"."""
+    copyright_line = ""
+    for row in np.concatenate([grid.cells[:_EDGE_ROWS, :8], grid.cells[-_EDGE_ROWS:, :8]]):
+        texts = [grid.word(content) for content in row if content]
+        if not texts:
+            continue
+        if (match := words.SOURCE.match(texts[0])) and (":" in match[0] or len(texts) == 2):
+            return ", ".join(text for text in (texts[0][match.end() :], *texts[1:]) if text)
+        if texts[0].startswith("©"):
+            copyright_line = ", ".join(texts)
+    return copyright_line
