@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -113,7 +114,7 @@ def probe(grid: Grid, numbers: Numbers, column: int) -> Probe | None:
     if len(periods) == 1 and not headed:
         return None
     if len(periods) > 1 and not spelled:
-        steps = np.abs([b.since(a) for a, b in zip(periods, periods[1:], strict=False)])
+        steps = np.abs([b.since(a) for a, b in pairwise(periods)])
         usual = (1, 3, 7, 28, 29, 30, 31) if periods[0].frequency.per_year > 1 else (1,)
         if not headed and np.isin(steps, usual).mean() < 0.6 and not (steps == 5).all():
             return None

@@ -80,6 +80,16 @@ class Grid:
         return TourCastError(f"{self.title}, {self.place(row, column)}: {problem}")
 
 
+def fill_down(cells: Integers) -> Integers:
+    """Each blank takes what stands above it, as under a merged cell."""
+    return np.asarray(cells[np.maximum.accumulate(np.where(cells, np.arange(len(cells)), 0))])
+
+
+def first_places(numbered: Integers) -> Integers:
+    """Where each number first occurs, when things are numbered in order of appearance."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(numbered), prepend=-1))
+
+
 def _letters(column: int) -> str:
     more, letter = divmod(int(column), 26)
     return (_letters(more - 1) if more else "") + chr(ord("A") + letter)

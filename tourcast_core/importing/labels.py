@@ -121,11 +121,15 @@ def _percent_columns(layout: Layout) -> list[bool]:
 def _title_unit(layout: Layout) -> str:
     grid = layout.axis.grid
     if grid.turned:
-        above = grid.cells[:, : layout.axis.column]
+        above = grid.cells[:, : layout.axis.column].T
     else:
         above = grid.cells[: layout.heading_rows[0] if layout.heading_rows else 0]
-    texts = (grid.word(content) for content in grid.distinct(above))
-    return unit_in(tuple(re.sub(r"(?i)^units?: *", "", text) for text in texts))
+    lines = [[grid.word(content) for content in row if content] for row in above]
+    for line in lines:
+        name, _, unit = ":".join(line).partition(":")
+        if unit.strip(": ") and words.UNIT.match(words.fold(name)):
+            return unit.strip(": ")
+    return unit_in(tuple(text for line in lines for text in line))
 
 
 def find_source(grid: Grid) -> str:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from tourcast_core.importing import words
 from tourcast_core.importing.axis import Axis, are_parts, probe
-from tourcast_core.importing.grid import BLANK, Grid
+from tourcast_core.importing.grid import BLANK, Grid, fill_down
+from tourcast_core.importing.grouping import group_rows
 from tourcast_core.importing.numbers import Numbers, Sort
-from tourcast_core.importing.timeline import NO_PERIOD, Timeline, fill_down
-from tourcast_core.series import Integers
+from tourcast_core.importing.timeline import NO_PERIOD, Timeline
+from tourcast_core.series import Flags, Floats, Integers
+
+_FLAG = re.compile(r"[(\[]?[a-z*]{1,2}[)\]]?")
+_AMOUNT = re.compile(r"[~<>≈]? ?\d[\d.,]* ?[^\d\s]{0,10}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +45,10 @@ def find_layout(axis: Axis, numbers: Numbers, timeline: Timeline) -> Layout | No
     rows = np.flatnonzero((of_row != NO_PERIOD) & (sorts == Sort.NUMBER).any(axis=1))
     if not len(rows):
         return None
-    counts = (sorts[rows] == Sort.NUMBER).sum(axis=0)
-    numeric = (counts > 0) & (counts >= (sorts[rows] == Sort.TEXT).sum(axis=0))
+    counts = (sorts == Sort.NUMBER)[rows].sum(axis=0)
+    numeric = (counts > 0) & (counts >= (sorts == Sort.TEXT)[rows].sum(axis=0))
+    for column in np.setdiff1d(np.flatnonzero(~numeric), axis.columns):
+        numeric[column] = _meant_as_figures(grid, numbers, grid.cells[rows[:500], column])
     top = _top(axis, of_row, int(rows[0]))
     heading_rows = _heading_rows(axis, top, np.flatnonzero(numeric))
     notes: list[str] = []
@@ -70,6 +76,16 @@ def find_layout(axis: Axis, numbers: Numbers, timeline: Timeline) -> Layout | No
     return Layout(axis, heading_rows, rows, of_row[rows], values, groups, labels, notes)
 
 
+def _meant_as_figures(grid: Grid, numbers: Numbers, cells: Integers) -> bool:
+    """Whether a column that is mostly text ("closed", "12k") must not pass for labels."""
+    contents = grid.distinct(cells)
+    contents = contents[numbers.sorts[contents] != Sort.EMPTY]
+    plain = numbers.sorts[contents] == Sort.NUMBER
+    amounts = sum(bool(_AMOUNT.fullmatch(grid.word(content))) for content in contents[~plain])
+    varied = len(contents) * 3 > np.count_nonzero(cells)
+    return bool(plain.sum() > len(contents) * 0.7 or (varied and amounts * 2 > len(contents)))
+
+
 def _dashed(grid: Grid, numbers: Numbers, of_row: Integers, values: Integers) -> Integers:
     return np.flatnonzero((of_row != NO_PERIOD) & numbers.dashes[grid.cells[:, values]].any(axis=1))
 
@@ -93,7 +109,8 @@ def _heading_rows(axis: Axis, top: int, columns: Integers) -> list[int]:
             continue
         # A title that a separator cut in two starts in the corner and ends early.
         title = grid.cells[row, 0] != BLANK and (0 in columns or not over.all())
-        if found and title and not grid.turned and not grid.cells[row].all():
+        complete = found and len(grid.distinct(grid.cells[found[0], columns])) == len(columns)
+        if title and complete and not grid.turned and not grid.cells[row].all():
             break
         found.insert(0, row)
     return found
@@ -121,7 +138,11 @@ def _sort_columns(
         heading = column_heading(grid, heading_rows, column)
         folded = words.fold(heading)
         if not is_numeric:
-            texts.append(column)
+            contents = grid.distinct(cells)
+            contents = contents[numbers.sorts[contents] == Sort.TEXT][:20]
+            flags = all(_FLAG.fullmatch(grid.word(content)) for content in contents)
+            if len(contents) and not (flags and values and values[-1] == column - 1):
+                texts.append(column)
             continue
         amounts = numbers.with_point[cells]
         counter = len(rows) > 2 and amounts[0] <= 1 and (np.diff(amounts) == 1).all()
@@ -153,7 +174,7 @@ def _sort_columns(
     return np.array(values, np.int64), texts
 
 
-def _is_calendar(amounts: np.typing.NDArray[np.float64]) -> bool:
+def _is_calendar(amounts: Floats) -> bool:
     """Whether these could be the years, months, weeks or days of the dates beside them."""
     amounts = amounts[~np.isnan(amounts)]
     small, years = (amounts >= 0) & (amounts <= 53), (amounts >= 1800) & (amounts < 2200)
@@ -214,13 +235,12 @@ def _check_undated(
             left_out.append(grid.row_name(row))
     if not left_out:
         return []
-    more = f" and {len(left_out) - 3} more" if len(left_out) > 3 else ""
-    return [f"Left out, as totals or for having no period: {', '.join(left_out[:3])}{more}."]
+    return [f"Left out, as totals or for having no period: {_list(left_out)}."]
 
 
 def _check_second_header(
     axis: Axis,
-    is_text: np.typing.NDArray[np.bool_],
+    is_text: Flags,
     of_row: Integers,
     rows: Integers,
     heading_rows: list[int],
@@ -250,37 +270,18 @@ def _group(
     first_value: int,
     notes: list[str],
 ) -> tuple[Integers, dict[int, Integers]]:
-    """Group rows by their labels, leaving out columns that only remark on single figures."""
-    columns = {column: grid.cells[rows, column] for column in texts}
-    varying = [column for column, cells in columns.items() if (cells != cells[0]).any()]
+    headings = {column: column_heading(grid, heading_rows, column) for column in texts}
+    remarks = {
+        column
+        for column, heading in headings.items()
+        if column > first_value or words.REMARK.search(words.fold(heading))
+    }
+    groups, labels = group_rows({key: grid.cells[rows, key] for key in texts}, periods, remarks)
+    dropped = [heading for column, heading in headings.items() if heading and column not in labels]
+    if dropped and not grid.turned:
+        notes.append(f"Left out, as neither figures nor names of series: {_list(dropped)}.")
+    return groups, labels
 
-    def numbered(keys: list[int]) -> Integers:
-        groups = np.zeros(len(rows), np.int64)
-        for key in keys:
-            groups = pd.factorize(groups * len(grid.contents) + columns[key])[0]
-        return groups
 
-    def slots(groups: Integers) -> int:
-        return int(np.count_nonzero(np.diff(np.sort(groups * (periods.max() + 1) + periods)))) + 1
-
-    if any(not columns[key].all() for key in varying) and slots(numbered(varying)) < len(rows):
-        for key in varying:
-            cells = columns[key]
-            if cells[0] and not ((cells[1:] == cells[:-1]) & (cells[1:] != BLANK)).any():
-                columns[key] = fill_down(cells)
-    groups = numbered(varying)
-    for key in reversed(varying.copy()):
-        cells, heading = columns[key], column_heading(grid, heading_rows, key)
-        in_blocks = np.count_nonzero(np.diff(cells)) + 1 == len(pd.unique(cells)) < len(cells) / 2
-        remark = key > first_value or not cells.all() or words.REMARK.search(words.fold(heading))
-        if in_blocks and not remark:
-            continue
-        without = numbered([other for other in varying if other != key])
-        if without.max() < groups.max() and slots(without) == slots(groups):
-            varying.remove(key)
-            del columns[key]
-            groups = without
-            if heading:
-                notes.append(f"“{heading}” was left out: it does not tell series apart.")
-    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))
-    return groups, {column: cells[firsts] for column, cells in columns.items()}
+def _list(items: list[str]) -> str:
+    return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")

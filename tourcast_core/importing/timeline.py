@@ -11,7 +11,7 @@ import pandas as pd
 from tourcast_core.importing.axis import SERIAL_DAYS, Axis
 from tourcast_core.importing.choices import ImportChoices, named
 from tourcast_core.importing.dates import FISCAL, ORDERS, Readings, in_year, read_part, read_period
-from tourcast_core.importing.grid import BLANK
+from tourcast_core.importing.grid import BLANK, fill_down, first_places
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Flags, Integers
 
@@ -29,21 +29,16 @@ class Timeline:
     notes: list[str]
 
 
-def fill_down(cells: Integers) -> Integers:
-    """Each blank takes what stands above it, as under a merged cell."""
-    return np.asarray(cells[np.maximum.accumulate(np.where(cells, np.arange(len(cells)), 0))])
-
-
 def read_timeline(axis: Axis, choices: ImportChoices) -> Timeline:
     grid = axis.grid
-    stamps = grid.cells[:, axis.column]
+    stamps = years = grid.cells[:, axis.column]
     if axis.part is not None:
-        stamps = _years(axis)
+        # A year is often written only once, above or beside its first month.
+        stamps = years = fill_down(years)
         for column in axis.columns[1:]:
             stamps = pd.factorize(stamps)[0] * len(grid.contents) + grid.cells[:, column]
     of_row = pd.factorize(stamps)[0]
-    first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(of_row), prepend=-1))
-    years = grid.cells[:, axis.column] if axis.part is None else _years(axis)
+    first_rows = first_places(of_row)
     readings = [_read(axis, row, grid.word(years[row]), choices) for row in first_rows]
     dated: Flags = np.array([bool(reading) for reading in readings])
     of_row = np.where(dated, np.cumsum(dated) - 1, NO_PERIOD)[of_row]
@@ -56,11 +51,6 @@ def read_timeline(axis: Axis, choices: ImportChoices) -> Timeline:
     if periods[0].frequency is Frequency.MONTHLY and _spacing(periods) == 3:
         notes.append("The months are three apart, so each was read as the quarter that holds it.")
     return Timeline(_regular(periods), of_row, notes)
-
-
-def _years(axis: Axis) -> Integers:
-    """Years are often written only once, above or beside their first month."""
-    return fill_down(axis.grid.cells[:, axis.column])
 
 
 def _read(axis: Axis, row: int, text: str, choices: ImportChoices) -> Readings:

@@ -1,0 +1,66 @@
+"""Which rows of a long table belong to one series."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from tourcast_core.importing.grid import BLANK, fill_down, first_places
+from tourcast_core.series import Integers
+
+
+def group_rows(
+    columns: Mapping[int, Integers], periods: Integers, remarks: set[int]
+) -> tuple[Integers, dict[int, Integers]]:
+    """Each row's group, and each group's label in every column that is constant within it.
+
+    A column is a key if periods would repeat without it, or if it cuts the table into blocks.
+    Others, such as a flag or a weekday, describe single figures. `remarks` are the columns that
+    are likeliest to be of that kind.
+    """
+    labels = dict(columns)
+    keys = [column for column, cells in labels.items() if (cells != cells[0]).any()]
+
+    def numbered(chosen: Iterable[int]) -> Integers:
+        groups = np.zeros(len(periods), np.int64)
+        for key in chosen:
+            groups = pd.factorize(groups * (labels[key].max() + 1) + labels[key])[0]
+        return groups
+
+    def slots(groups: Integers) -> int:
+        return int(np.count_nonzero(np.diff(np.sort(groups * (periods.max() + 1) + periods)))) + 1
+
+    groups = numbered(keys)
+    filled = slots(groups)
+    ditto = [key for key in keys if _written_once(labels[key])]
+    if ditto and filled < len(periods):
+        labels |= {key: fill_down(labels[key]) for key in ditto}
+        groups = numbered(keys)
+        filled = slots(groups)
+    for key in sorted(keys, key=lambda key: (key not in remarks, -key)):
+        if filled > periods.max() + 1 and len(keys) == 1:
+            break
+        if key in remarks or not _in_blocks(labels[key]):
+            without = numbered(other for other in keys if other != key)
+            if slots(without) == filled:
+                keys.remove(key)
+                groups = without
+    firsts = first_places(groups)
+    return groups, {
+        column: cells[firsts]
+        for column, cells in labels.items()
+        if column in keys or (cells[firsts][groups] == cells).all()
+    }
+
+
+def _written_once(cells: Integers) -> bool:
+    """Whether a blank means "as above". Where labels are repeated, it means "all" instead."""
+    repeated = (cells[1:] == cells[:-1]) & (cells[1:] != BLANK)
+    return bool(cells[0] != BLANK and not cells.all() and not repeated.any())
+
+
+def _in_blocks(cells: Integers) -> bool:
+    runs = np.count_nonzero(np.diff(cells)) + 1
+    return bool(cells.all() and runs <= len(cells) / 2 and runs == len(pd.unique(cells)))
