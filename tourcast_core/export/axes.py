@@ -15,12 +15,13 @@ from tourcast_core.export.text import shortened
 from tourcast_core.export.ticks import calendar_ticks
 
 MOST_CATEGORIES = 60
+_LETTERS_ACROSS = 95
 
 
 def dress_axes(axes: Axes, chart: Chart) -> None:
     """Call once the layers are drawn, since they set the view."""
     _set_view(axes, chart)
-    _mark_axis(axes.xaxis, chart.x, 10, _is_whole(chart, "x"))
+    _mark_axis(axes.xaxis, chart.x, 12, _is_whole(chart, "x"))
     _mark_axis(axes.yaxis, chart.y, 8, _is_whole(chart, "y"))
     if not any(isinstance(layer, HeatMap) for layer in chart.layers):
         axes.grid(axis="x" if chart.y.categories else "y")
@@ -77,17 +78,22 @@ def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool) -> None:
     low, high = sorted(drawn.get_view_interval())
     if axis.calendar:
         ticks = calendar_ticks(axis.calendar, low, high, most)
+        if sum(len(label) + 2 for _, label in ticks) > _LETTERS_ACROSS:
+            ticks = calendar_ticks(axis.calendar, low, high, len(ticks) - 1)
         drawn.set_ticks([position for position, _ in ticks], [label for _, label in ticks])
     elif axis.categories:
         shown = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(axis.categories)))
         shown = shown[:: math.ceil(len(shown) / MOST_CATEGORIES) or 1]
         labels = [shortened(axis.categories[position], 36) for position in shown]
-        crowded = drawn is drawn.axes.xaxis and len(labels) * max(map(len, labels), default=0) > 95
+        crowded = (
+            drawn is drawn.axes.xaxis
+            and len(labels) * max(map(len, labels), default=0) > _LETTERS_ACROSS
+        )
         slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         drawn.set_ticks(list(shown), labels, **(slant if crowded else {}))
         drawn.set_tick_params(length=0)
     else:
-        locator = MaxNLocator(most - 1, steps=[1, 2, 5, 10], integer=whole and not axis.percent)
+        locator = MaxNLocator(min(most, 9), steps=[1, 2, 5, 10], integer=whole and not axis.percent)
         first, second = locator.tick_values(low, high)[:2]
         step = (second - first) * (100 if axis.percent else 1)
         places = max(0, math.ceil(-math.log10(step) - 1e-6))

@@ -126,7 +126,7 @@ def _legend(figure: Figure, entries: dict[str, Artist]) -> Legend | None:
     room = _WIDTH - 2 * _MARGIN
     columns = len(labels) if sum(widths) <= room else max(int(room // max(widths)), 1)
     legend = figure.legend(
-        keys, [""] * len(keys), loc="upper left", ncols=columns, borderaxespad=0, borderpad=0.2
+        keys, [""] * len(keys), loc="upper left", ncols=columns, borderaxespad=0, borderpad=0.4
     )
     # Set afterwards, since matplotlib hides a label that starts with an underscore.
     for text, label in zip(legend.get_texts(), labels, strict=True):

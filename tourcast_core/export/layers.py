@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Patch
+from matplotlib.patheffects import withStroke
 
 from tourcast_core.chart import Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
@@ -16,6 +17,8 @@ from tourcast_core.export.text import shortened
 from tourcast_core.series import Flags
 
 _SPAN_OPACITY = 0.16
+# Keeps a name readable over a heat map or a line.
+_HALO = [withStroke(linewidth=2, foreground="white")]
 
 
 def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
@@ -56,7 +59,12 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
             for name, x, y in zip(layer.names, layer.x, layer.y, strict=False):
                 if np.isfinite(x) and np.isfinite(y):
                     axes.annotate(
-                        shortened(name, 36), (x, y), (5, 4), textcoords="offset points", fontsize=8
+                        shortened(name, 36),
+                        (x, y),
+                        (5, 4),
+                        textcoords="offset points",
+                        fontsize=8,
+                        path_effects=_HALO,
                     )
             size = 30 if len(layer.x) < 100 else 10
             return axes.scatter(layer.x, layer.y, size, colour, ec="white", lw=0.5, zorder=4)
