@@ -1,0 +1,27 @@
+"""The forecasting models. A new one is a class, a line in MODELS, and a test."""
+
+from dataclasses import dataclass
+
+from tourcast_core.models.arima.family import Arima
+from tourcast_core.models.base import Model
+from tourcast_core.models.baseline import Naive, SeasonalNaive
+from tourcast_core.models.grey import Grey
+from tourcast_core.models.transforms import SeasonallyAdjusted
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    title: str
+    model: Model
+
+
+MODELS = (
+    Entry("snaive", "Seasonal naive", SeasonalNaive()),
+    Entry("naive", "Seasonally adjusted naive", SeasonallyAdjusted(Naive())),
+    Entry("arima", "ARIMA, seasonally adjusted", SeasonallyAdjusted(Arima())),
+    Entry("gm", "Grey GM(1,1)", SeasonallyAdjusted(Grey())),
+)
+
+BY_ID = {entry.id: entry for entry in MODELS}
+TITLES = {entry.id: entry.title for entry in MODELS}

@@ -1,0 +1,1 @@
+"""ARIMA: one compiled engine, and the models that choose orders for it."""

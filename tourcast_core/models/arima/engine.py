@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
@@ -10,7 +11,7 @@ import numpy as np
 from tourcast_core.errors import FitError
 from tourcast_core.models.arima.likelihood import MOST_TERMS, Shape, new_problem
 from tourcast_core.models.arima.projection import difference, extend, smooth
-from tourcast_core.models.arima.search import climb, climb_grid, is_stable, pack
+from tourcast_core.models.arima.search import clear_of_circle, climb, climb_grid, pack
 from tourcast_core.models.base import bridged
 from tourcast_core.series import Floats
 
@@ -98,7 +99,13 @@ class Estimate:
 
     @property
     def sound(self) -> bool:
-        return bool(np.isfinite(self.log_likelihood)) and is_stable(self.free)
+        """False for a broken likelihood, or a fixed cycle or trend posing as a stationary one."""
+        stationary = clear_of_circle(self.free, 0) and clear_of_circle(self.free, 2)
+        return stationary and math.isfinite(self.log_likelihood)
+
+    @property
+    def invertible(self) -> bool:
+        return clear_of_circle(self.free, 1)
 
     @property
     def aicc(self) -> float:
@@ -128,7 +135,7 @@ class Estimate:
 def _constant_path(order: Order, length: int) -> Floats:
     """The polynomial in time that differencing turns into ones."""
     degree = order.d + order.seasonal_d
-    divisor = np.prod(np.arange(1.0, degree + 1)) * order.season**order.seasonal_d
+    divisor = math.factorial(degree) * order.season**order.seasonal_d
     return np.asarray(np.arange(float(length)) ** degree / divisor)
 
 
@@ -145,10 +152,10 @@ def estimate(sample: Sample, order: Order, start: Estimate | None = None) -> Est
     return Estimate(order, free, height, length - sample.gaps.size, len(sample.regressors))
 
 
-def estimate_grid(sample: Sample, base: Order, most: int = 2) -> list[Estimate]:
-    """`base` with every p and q up to `most`, each climbed from several starts."""
+def estimate_grid(sample: Sample, base: Order, thorough: bool = True) -> list[Estimate]:
+    """`base` with every p and q up to 2. Unless `thorough`, each stops at the nearest peak."""
     columns = sample.columns(base)
-    heights, peaks = climb_grid(columns, sample.gaps.size, most, most)
+    heights, peaks = climb_grid(columns, sample.gaps.size, 2, thorough)
     observed, regressors = columns.shape[1] - sample.gaps.size, len(sample.regressors)
     return [
         Estimate(replace(base, p=p, q=q), peaks[p, q], height, observed, regressors)

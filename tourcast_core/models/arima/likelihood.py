@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tourcast_core.kernels import hot_kernel, kernel
+from tourcast_core.models.arima.polynomials import fill_polynomial, step_down, step_up
 from tourcast_core.series import Floats
 
 MOST_TERMS = 3  # in each of the four polynomials
@@ -103,21 +104,9 @@ def _dot(first: Floats, second: Floats, length: int) -> float:
 
 @hot_kernel
 def _set_coefficients(point: Floats, shape: Shape, factors: Floats, lags: Floats) -> None:
-    """Map free numbers to partial autocorrelations, and those to stable polynomials.
-
-    Each polynomial is 1 - c1 B - c2 B^2 ... An MA optimum often lies on the unit circle, which
-    the sine reaches in a finite distance.
-    """
     at = 0
     for block in range(4):
-        terms = factors[block]
-        for k in range(shape[block]):
-            free = point[at + k]
-            partial = np.sin(free) if block % 2 else 1.0 - 2.0 / (1.0 + np.exp(2.0 * free))
-            for j in range((k + 1) // 2):
-                low, high = terms[j], terms[k - 1 - j]
-                terms[j], terms[k - 1 - j] = low - partial * high, high - partial * low
-            terms[k] = partial
+        fill_polynomial(point[at : at + shape[block]], block % 2 == 1, factors[block])
         at += shape[block]
     for side in range(2):
         row = lags[side]
@@ -178,22 +167,12 @@ def _presample_covariance(lags: Floats, p: int, q: int, covariance: Floats) -> b
     # Autocovariances of the pure AR part: down to partial autocorrelations, and up again.
     for k in range(p):
         terms[k] = ar[k]
-    variance = 1.0
-    for k in range(p - 1, -1, -1):
-        partial = terms[k]
-        if not abs(partial) < 1.0 - 1e-9:
-            return False
-        inflation = 1.0 / (1.0 - partial * partial)
-        variance *= inflation
-        for j in range((k + 1) // 2):
-            low, high = terms[j], terms[k - 1 - j]
-            terms[j] = (low + partial * high) * inflation
-            terms[k - 1 - j] = (high + partial * low) * inflation
-    pure[0] = variance
+    pure[0] = step_down(terms[:p])
+    if not np.isfinite(pure[0]):
+        return False
     for k in range(p + q if p else 0):
-        for j in range((k + 1) // 2 if k < p else 0):
-            low, high = terms[j], terms[k - 1 - j]
-            terms[j], terms[k - 1 - j] = low - terms[k] * high, high - terms[k] * low
+        if k < p:
+            step_up(terms, k)
         total = 0.0
         for j in range(min(k + 1, p)):
             total += terms[j] * pure[k - j]

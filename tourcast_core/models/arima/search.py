@@ -1,4 +1,4 @@
-"""Maximum likelihood for one ARMA shape, and the two searches over shapes."""
+"""Maximum likelihood for one ARMA shape and for a grid of shapes."""
 
 import numpy as np
 
@@ -11,13 +11,14 @@ from tourcast_core.models.arima.likelihood import (
     misfit_slope,
     new_problem,
 )
+from tourcast_core.models.arima.polynomials import fill_polynomial, step_down
 from tourcast_core.models.optimise import minimise
 from tourcast_core.series import Floats
 
 # In units of log-likelihood, far below any difference that could change a choice of order.
 _TOLERANCE = 3e-3
-# An AR root this near the unit circle is a fixed cycle or trend posing as a stationary one.
-_LARGEST_PARTIAL = 0.998
+# An inverse root past this is on the unit circle, for all that the data can tell.
+_LARGEST_ROOT = 0.99
 
 # A mixed model's likelihood has a peak for each cycle that its roots could settle on. These
 # starts (two free AR numbers, then two MA) lie toward slow, middling and fast cycles.
@@ -27,7 +28,6 @@ _STARTS = np.array(
         [1.0, -1.0, 1.0, -1.0],
         [0.0, 0.0, 1.3, -1.0],
         [-1.0, 0.0, 0.2, 1.0],
-        [-1.0, -1.0, -1.0, -1.0],
     ]
 )
 
@@ -59,29 +59,33 @@ def pack(free: Floats, shape: Shape) -> Floats:
 
 
 @kernel
-def is_stable(free: Floats) -> bool:
-    """Whether the AR roots keep clear of the unit circle."""
+def clear_of_circle(free: Floats, block: int) -> bool:
+    """Whether one polynomial's roots keep off the unit circle, by the Schur-Cohn test."""
+    terms = np.zeros(MOST_TERMS)
+    fill_polynomial(free[block], block % 2 == 1, terms)
     for k in range(MOST_TERMS):
-        if np.tanh(max(abs(free[0, k]), abs(free[2, k]))) > _LARGEST_PARTIAL:
-            return False
-    return True
+        terms[k] /= _LARGEST_ROOT ** (k + 1)
+    return bool(np.isfinite(step_down(terms)))
 
 
 @kernel
-def climb_grid(columns: Floats, gaps: int, most_p: int, most_q: int) -> tuple[Floats, Floats]:
-    """The log-likelihood and free numbers of every ARMA(p, q) up to the limits."""
-    heights = np.full((most_p + 1, most_q + 1), -np.inf)
-    peaks = np.zeros((most_p + 1, most_q + 1, 4, MOST_TERMS))
-    for p in range(most_p + 1):
-        for q in range(most_q + 1):
+def climb_grid(columns: Floats, gaps: int, most: int, thorough: bool) -> tuple[Floats, Floats]:
+    """The log-likelihood and free numbers of every ARMA(p, q) up to `most` terms of each kind.
+
+    Each is climbed from white noise or, if `thorough`, from a nested fit and from other starts.
+    """
+    heights = np.full((most + 1, most + 1), -np.inf)
+    peaks = np.zeros((most + 1, most + 1, 4, MOST_TERMS))
+    for p in range(most + 1):
+        for q in range(most + 1):
             if columns.shape[1] < columns.shape[0] + 2 * (p + q):
                 continue
             problem = new_problem(columns, gaps, (p, q, 0, 0, 1))
-            # Starting from the better of the nested fits, a larger model is never the worse.
             from_ar = q == 0 or (p > 0 and heights[p - 1, q] > heights[p, q - 1])
             nested = peaks[max(p - 1, 0), q] if from_ar else peaks[p, q - 1]
-            for start in range(-1, len(_STARTS) if q >= 2 or (q and p >= 2) else 0):
-                free = nested.copy() if start < 0 else np.zeros((4, MOST_TERMS))
+            many_peaks = q >= 2 or (q == 1 and p >= 2)
+            for start in range(-1, len(_STARTS) if thorough and many_peaks else 0):
+                free = nested.copy() if thorough and start < 0 else np.zeros((4, MOST_TERMS))
                 for k in range(4 if start >= 0 else 0):
                     free[k // 2, k % 2] = _STARTS[start, k]
                 height = climb(free, problem)

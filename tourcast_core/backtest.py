@@ -1,0 +1,117 @@
+"""The only rolling-origin loop. Scores, tests, weights and ranges all derive from its output."""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tourcast_core.errors import FitError
+from tourcast_core.models.base import Fitted, Model
+from tourcast_core.progress import Progress
+from tourcast_core.series import Floats, Integers, Series
+
+# A forecast this many times the largest value ever seen has exploded.
+_WILDEST = 100.0
+_CACHE_SIZE = 4096
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Where to forecast from, and how far. An origin is the number of periods known at it.
+
+    A model is estimated at the first origin and at each of `refits` (at all, if None); at the
+    others it takes in the newer values as it stands. With a `window`, it is estimated on only
+    that many periods.
+    """
+
+    origins: tuple[int, ...]
+    horizon: int
+    refits: tuple[int, ...] | None = None
+    window: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    """Forecasts with a row for each origin and a column for each step ahead.
+
+    A failed origin's row is NaN, and `failures` has its reason. The real forecast is the row
+    whose origin is the series' length. `fitted` is the fit behind the last row.
+    """
+
+    series: Series
+    origins: Integers
+    forecasts: Floats
+    failures: Mapping[int, str]
+    fitted: Fitted | None = None
+
+    @property
+    def targets(self) -> Integers:
+        """The position in the series of the period that each forecast is for."""
+        return self.origins[:, None] + np.arange(self.forecasts.shape[1])
+
+    @cached_property
+    def actuals(self) -> Floats:
+        """In the shape of `forecasts`; NaN where the period is missing or yet to come."""
+        padded = np.append(self.series.values, np.nan)
+        return padded[np.minimum(self.targets, len(self.series))]
+
+    @property
+    def last_failure(self) -> str | None:
+        return self.failures.get(int(self.origins[-1]))
+
+
+_cache: OrderedDict[tuple[Series, Model, Plan], Backtest] = OrderedDict()
+_cache_lock = threading.Lock()
+
+
+def backtest(
+    series: Series, model: Model, plan: Plan, progress: Progress | None = None
+) -> Backtest:
+    """Forecast from each origin, seeing nothing after it. Recent backtests are remembered."""
+    key = (series, model, plan)
+    with _cache_lock:
+        if key in _cache:
+            _cache.move_to_end(key)
+            return _cache[key]
+    outcome = _roll(series, model, plan, progress or Progress())
+    with _cache_lock:
+        _cache[key] = outcome
+        if len(_cache) > _CACHE_SIZE:
+            _cache.popitem(last=False)
+    return outcome
+
+
+def forget_backtests() -> None:
+    with _cache_lock:
+        _cache.clear()
+
+
+def _roll(series: Series, model: Model, plan: Plan, progress: Progress) -> Backtest:
+    forecasts = np.full((len(plan.origins), plan.horizon), np.nan)
+    failures = {}
+    fitted, start = None, 0
+    for row, origin in enumerate(plan.origins):
+        progress.check()
+        try:
+            if fitted is None or plan.refits is None or origin in plan.refits:
+                fitted, start = None, max(origin - (plan.window or origin), 0)
+                fitted = model.fit(series.part(start, origin))
+            forecasts[row] = _checked_forecast(fitted, series.part(start, origin), plan.horizon)
+        except FitError as reason:
+            failures[origin] = str(reason)
+    forecasts.flags.writeable = False
+    return Backtest(series, np.array(plan.origins, dtype=np.int64), forecasts, failures, fitted)
+
+
+def _checked_forecast(fitted: Fitted, history: Series, horizon: int) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        forecast = fitted.forecast(history, horizon)
+    lowest, highest = np.fmin.reduce(history.values), np.fmax.reduce(history.values)
+    if not np.abs(forecast).max() <= _WILDEST * max(-lowest, highest):
+        raise FitError("its forecast explodes")
+    return np.maximum(forecast, 0.0) if lowest >= 0 else forecast

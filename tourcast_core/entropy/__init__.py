@@ -1,0 +1,1 @@
+"""Entropy measures over sliding windows, and the predictivity that each implies."""

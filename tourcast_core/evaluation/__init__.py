@@ -1,0 +1,1 @@
+"""How good forecasts were: error measures, likely ranges and significance tests."""
