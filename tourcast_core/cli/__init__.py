@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ def main(
     otherwise: Callable[[Sequence[str]], int],
 ) -> int:
     """Run the command that the first argument names, or else pass them all to `otherwise`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # An old terminal may lack some letters.
     first = arguments[0].lower() if arguments else ""
     by_name = {command.name: command for command in commands}
     try:

@@ -65,12 +65,7 @@ def _help(field: Field) -> str:
 
 def _listed(choices: Mapping[Any, str]) -> str:
     return ", ".join(
-        label
-        if not str(key).strip()
-        else str(key)
-        if _same(str(key), label)
-        else f"{key} ({label})"
-        for key, label in choices.items()
+        str(key) if _same(str(key), label) else f"{key} ({label})" for key, label in choices.items()
     )
 
 
