@@ -1,0 +1,67 @@
+"""Progress, previews, Cancel, and closing in the middle of a job."""
+
+import threading
+
+from tests.gui import made
+from tourcast_gui.app import wait_for_jobs
+from tourcast_gui.jobs import Job
+
+
+def hold(qtbot, window):
+    window.session.drafts.change("forecast", {"hold": True})
+    made.click(window.panels["forecast"].run)
+    qtbot.waitUntil(lambda: window.session.shown.partial)
+
+
+def test_a_preview_shows_while_the_job_runs_and_the_result_replaces_it(qtbot, window):
+    hold(qtbot, window)
+    qtbot.waitUntil(lambda: window.status.stage.text() == "Holding…")
+    assert window.status.left.text() == "0 of 4"
+    assert window.results.tabs.count() == 16
+    assert not window.commands.exports["table"].isEnabled()
+    made.GATE.set()
+    wait_for_jobs(window.session)
+    assert not window.session.shown.partial
+    assert window.commands.exports["table"].isEnabled()
+
+
+def test_cancel_ends_the_job_and_brings_back_the_last_result(qtbot, forecast):
+    before = forecast.session.shown
+    hold(qtbot, forecast)
+    made.click(forecast.status.cancel)
+    assert forecast.session.shown is before
+    qtbot.waitUntil(lambda: forecast.session.jobs.idle)
+    assert forecast.status.stage.text() == "Cancelled"
+    assert not forecast.banner.isVisible() and not forecast.status.bar.isVisible()
+
+
+def test_closing_in_the_middle_of_a_job_leaves_no_thread(qtbot, window):
+    hold(qtbot, window)
+    window.close()
+    assert window.session.jobs.idle
+
+
+def test_new_data_never_gets_the_result_of_the_old(qtbot, window):
+    hold(qtbot, window)
+    window.session.adopt(made.project(["Korea"]))
+    made.GATE.set()
+    wait_for_jobs(window.session)
+    assert list(window.session.runs) == ["overview"]
+    assert window.charts.chart.series == "Korea"
+
+
+def test_a_job_runs_off_the_gui_thread_and_replaces_the_one_in_its_lane(window):
+    heard = []
+    window.session.jobs.start(Job("lane", "", lambda _: made.GATE.wait(5), heard.append))
+    window.session.jobs.start(Job("lane", "", lambda _: threading.get_ident(), heard.append))
+    made.GATE.set()
+    wait_for_jobs(window.session)
+    assert len(heard) == 1 and heard[0] not in (True, threading.get_ident())
+
+
+def test_a_fault_is_reported_with_its_details_and_the_work_survives(forecast):
+    panel, before = forecast.panels["other"], forecast.session.shown
+    made.pick(panel.chooser, "Broken")
+    made.press(forecast, panel.run)
+    assert "a fault of our own" in forecast.banner.details
+    assert forecast.session.shown is before

@@ -1,0 +1,93 @@
+"""Forms built from Settings fields."""
+
+import pytest
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QListWidget, QPushButton
+
+from tests.gui import made
+
+
+def run(window):
+    made.press(window, window.panels["forecast"].run)
+    return window.session.shown.result.provenance.settings
+
+
+def test_an_untouched_form_gives_the_defaults(window):
+    assert run(window) == made.Everything()
+
+
+def test_every_kind_of_field_reaches_the_analysis(window):
+    editors = window.panels["forecast"].form.editors
+    made.GATE.set()
+    for name, text in (
+        ("horizon", "12"),
+        ("share", "0.25"),
+        ("steps", "2, 4 6"),
+        ("until", "2023"),
+    ):
+        made.type_in(editors[name].line, text)
+    made.pick(editors["model"].box, "Second")
+    made.pick(editors["year_start"].box, "July")
+    editors["hold"].box.click()
+    for name in ("members", "series"):
+        editors[name].summary.click()
+        ticks = editors[name].findChild(QListWidget)
+        ticks.item(1).setCheckState(Qt.CheckState.Checked)
+        ticks.window().close()
+    events = editors["events"]
+    events.add.click()
+    events.add.click()
+    made.type_in(events.table.cellWidget(1, 1).line, "Expo")
+    made.pick(events.table.cellWidget(1, 2).box, "Japan")
+    events.table.cellWidget(0, 0).click()
+    assert run(window) == made.Everything(
+        horizon=12,
+        share=0.25,
+        steps=(2, 4, 6),
+        until="2023",
+        model="b",
+        year_start=7,
+        hold=True,
+        members=("b",),
+        series=(made.NAMES[1],),
+        events=(made.Event(name="Expo", market="Japan"),),
+    )
+
+
+def test_numbers_are_typed_in_the_users_locale(window):
+    QLocale.setDefault(QLocale("de_DE"))
+    made.type_in(window.panels["forecast"].form.editors["share"].line, "0,125")
+    assert run(window).share == 0.125
+
+
+@pytest.mark.parametrize(("text", "words"), [("soon", "a whole number"), ("61", "at most 60")])
+def test_a_value_that_cannot_be_used_is_named_and_nothing_runs(window, text, words):
+    form = window.panels["forecast"].form
+    made.type_in(form.editors["horizon"].line, text)
+    assert words in form.problem.text()
+    made.press(window, window.panels["forecast"].run)
+    assert words in window.banner.message.text()
+    assert "forecast" not in window.session.runs
+
+
+def test_the_scope_is_shared_and_a_change_marks_the_result_out_of_date(forecast):
+    own, other = forecast.panels["forecast"], forecast.panels["other"]
+    assert not forecast.charts.stale.isVisible()
+    made.pick(other.form.editors["scale"].box, "Yearly")
+    assert own.form.editors["scale"].box.currentText() == "Yearly"
+    assert own.form.toggle.text() == "Advanced (1 changed)"
+    assert forecast.charts.stale.isVisible()
+    made.press(forecast, forecast.charts.rerun)
+    assert not forecast.charts.stale.isVisible()
+    own.reset.click()
+    assert other.form.editors["scale"].box.currentText() == "As in the data"
+    assert forecast.charts.stale.isVisible()
+
+
+def test_a_follow_up_fills_the_form_and_runs(forecast):
+    (step,) = (b for b in forecast.results.notes.findChildren(QPushButton) if not b.isHidden())
+    made.press(forecast, step)
+    table = forecast.panels["forecast"].form.editors["events"].table
+    assert table.cellWidget(0, 1).line.text() == "Closure"
+    assert forecast.session.shown.result.provenance.settings.events == (made.Event(name="Closure"),)
+    assert not forecast.charts.stale.isVisible()

@@ -1,0 +1,78 @@
+"""Starting the window."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from tourcast_core.errors import TourCastError
+from tourcast_gui.main_window import MainWindow
+from tourcast_gui.session import FORECAST, Session
+
+# The window takes the GIL back after each call into Qt. While a job runs Python code, it waits
+# this long every time.
+_SWITCH_SECONDS = 0.0002
+
+
+def run(path: Path | None) -> int:
+    """Show the window, on a file if one is given, until it is closed."""
+    app = application()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    session = Session()
+    window = MainWindow(session, QSettings("TourCast", "TourCast"))
+    sys.excepthook = lambda _kind, error, _trace: session.report(error)
+    window.show()
+    app.processEvents()  # paint before the heavy libraries start to load
+    session.analyses_loaded.connect(session.warm_up)
+    session.load_analyses()
+    if path:
+        session.open(path)
+    app.aboutToQuit.connect(session.jobs.shut_down)
+    return app.exec()
+
+
+def open_offscreen(path: Path) -> None:
+    """Open a file and forecast it through a window that nobody sees. Raise if anything fails."""
+    application("-platform", "offscreen")
+    session = Session()
+    problems: list[str] = []
+    session.failed.connect(lambda message, details: problems.append(details or message))
+    hook, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: session.report(error)
+    with tempfile.TemporaryDirectory() as folder:
+        window = MainWindow(session, throw_away_preferences(Path(folder)))
+        try:
+            window.show()
+            session.load_analyses()
+            session.open(path)
+            wait_for_jobs(session)
+            window.commands.analyses[FORECAST].trigger()
+            wait_for_jobs(session)
+            window.grab()  # paints every visible widget
+            if FORECAST not in session.runs or not window.charts.chart or not window.results.table:
+                problems.append("The window showed no forecast.")
+        finally:
+            window.close()
+            sys.excepthook = hook
+    if problems:
+        raise TourCastError(problems[0])
+
+
+def application(*arguments: str) -> QApplication:
+    running = QApplication.instance()
+    app = running if isinstance(running, QApplication) else QApplication(["tourcast", *arguments])
+    app.setApplicationName("TourCast")
+    return app
+
+
+def throw_away_preferences(folder: Path) -> QSettings:
+    return QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def wait_for_jobs(session: Session) -> None:
+    """Keep the window alive until no job is left."""
+    while not session.jobs.idle:
+        loop = QEventLoop()
+        QTimer.singleShot(10, loop.quit)
+        loop.exec()

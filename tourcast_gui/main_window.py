@@ -1,0 +1,140 @@
+"""The window: five docks around the charts."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
+
+from tourcast_gui import theme
+from tourcast_gui.actions import Actions
+from tourcast_gui.files import Files
+from tourcast_gui.panels.analysis import AnalysisPanel
+from tourcast_gui.panels.charts import ChartsPanel
+from tourcast_gui.panels.data import DataPanel
+from tourcast_gui.panels.results import ResultsPanel
+from tourcast_gui.panels.status import ErrorBanner, StatusBar
+from tourcast_gui.panels.welcome import WelcomePanel
+from tourcast_gui.session import FORECAST, Session
+from tourcast_gui.widgets.parts import column
+
+Area = Qt.DockWidgetArea
+_FIRST_SIZE = QSize(1366, 820)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, session: Session, preferences: QSettings) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowTitle("TourCast")
+        self.session, self._preferences = session, preferences
+        theme.apply(self.appearance)
+        self.setWindowIcon(theme.icon("tourcast"))
+        self.setContentsMargins(6, 0, 6, 0)
+        self.files = Files(self, session, preferences)
+        self.banner, self.status = ErrorBanner(session), StatusBar(session)
+        self.welcome, self.charts = WelcomePanel(self.files), ChartsPanel(session)
+        self.data, self.results = DataPanel(session), ResultsPanel(session)
+        entries = session.entries.values()
+        self.panels = {
+            name: AnalysisPanel(session, [entry for entry in entries if entry.panel == name])
+            for name in dict.fromkeys(entry.panel for entry in entries if entry.panel)
+        }
+        contents = {"data": self.data, **self.panels, "results": self.results}
+        self.docks = {name: self._dock(name, content) for name, content in contents.items()}
+        self._pages, centre = QStackedWidget(), QWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.charts)
+        column(self.banner, self._pages, on=centre).setStretch(1, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.commands = Actions(self)
+        self.results.export_asked.connect(partial(self.export, "table"))
+        session.project_changed.connect(self._show_project)
+        session.started.connect(self._raise_panel)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._redress)
+        self._restore()
+
+    def _dock(self, name: str, content: QWidget) -> QDockWidget:
+        dock = QDockWidget(name.capitalize(), self)
+        dock.setObjectName(name)
+        dock.setWidget(content)
+        return dock
+
+    def _restore(self) -> None:
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self.reset_layout()
+        for key, restore in (("geometry", self.restoreGeometry), ("layout", self.restoreState)):
+            if isinstance(stored := self._preferences.value(key), QByteArray):
+                restore(stored)
+
+    def reset_layout(self) -> None:
+        docks, side = self.docks, [self.docks[name] for name in self.panels]
+        self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        areas = {"data": Area.LeftDockWidgetArea, "results": Area.BottomDockWidgetArea}
+        for name, dock in docks.items():
+            dock.setFloating(False)
+            self.addDockWidget(areas.get(name, Area.RightDockWidgetArea), dock)
+            dock.show()
+        for dock in side[1:]:
+            self.tabifyDockWidget(side[0], dock)
+        self._raise_panel(FORECAST)
+        self.resizeDocks(
+            [docks["data"], *side], [262] + [292] * len(side), Qt.Orientation.Horizontal
+        )
+        self.resizeDocks([docks["results"]], [int(self.height() * 0.29)], Qt.Orientation.Vertical)
+
+    @property
+    def appearance(self) -> str:
+        return str(self._preferences.value("appearance", "system"))
+
+    def dress(self, appearance: str) -> None:
+        self._preferences.setValue("appearance", appearance)
+        self._redress()
+
+    def _redress(self) -> None:
+        theme.apply(self.appearance)
+        self.charts.redraw()
+
+    def export(self, content: str) -> None:
+        self.files.choose_export(content, self.results.table, self.charts.chart)
+
+    def find_series(self) -> None:
+        self.docks["data"].show()
+        self.docks["data"].raise_()
+        self.data.search.setFocus()
+        self.data.search.selectAll()
+
+    def _show_project(self) -> None:
+        self.setWindowTitle(f"{self.session.project.name} – TourCast")
+        self._pages.setCurrentWidget(self.charts)
+        self.data.list.setFocus()
+
+    def _raise_panel(self, analysis: str) -> None:
+        if (entry := self.session.entries.get(analysis)) and entry.panel:
+            self.panels[entry.panel].choose(analysis)
+            self.docks[entry.panel].raise_()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.files.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._preferences.setValue("geometry", self.saveGeometry())
+        self._preferences.setValue("layout", self.saveState())
+        self._preferences.sync()
+        self.hide()  # a job may need a moment to notice that it is cancelled
+        self.session.jobs.shut_down()
+        event.accept()
+
+
+def _dropped(data: QMimeData) -> Path | None:
+    urls = data.urls()
+    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None

@@ -1,0 +1,1 @@
+"""The parts of the window. Each presents the session and knows no other panel."""

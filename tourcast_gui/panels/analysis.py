@@ -1,0 +1,68 @@
+"""The dock that sets up and runs the analyses of one panel."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from tourcast_core.analyses import Entry
+from tourcast_gui.session import Session
+from tourcast_gui.text import caption, label
+from tourcast_gui.widgets.parts import Card, button, column, row, scrolling
+from tourcast_gui.widgets.settings_form import SettingsForm
+
+
+class AnalysisPanel(Card):
+    def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
+        super().__init__()
+        self._session, self.entries = session, entries
+        self.form: SettingsForm | None = None
+        self.chooser = QComboBox()
+        self.chooser.setAccessibleName("Analysis")
+        self.chooser.addItems([entry.title for entry in entries])
+        self._summary = label(role="muted")
+        self._area = scrolling(QWidget())
+        self.run = button("", lambda: session.run(self.entry.id), "primary")
+        self.reset = button("Reset", lambda: session.drafts.reset(self.entry.id))
+        self.reset.setToolTip("Put these settings back to their defaults")
+        buttons = row(self.run, self.reset)
+        buttons.setStretch(0, 1)
+        column(self.chooser, self._summary, self._area, buttons, on=self, margin=12, gap=10)
+        self.chooser.setVisible(len(entries) > 1)
+        for signal in (
+            self.chooser.currentIndexChanged,
+            session.analyses_loaded,
+            session.project_changed,
+        ):
+            signal.connect(self._build)
+        session.drafts.changed.connect(self._refresh)
+        self._build()
+
+    @property
+    def entry(self) -> Entry:
+        return self.entries[self.chooser.currentIndex()]
+
+    def choose(self, id: str) -> None:
+        self.chooser.setCurrentIndex([entry.id for entry in self.entries].index(id))
+
+    def _build(self) -> None:
+        session, entry = self._session, self.entry
+        self._summary.setText(entry.summary)
+        self.run.setText(caption(entry.title))
+        self.run.setEnabled(bool(session.project.series))
+        if entry.id in session.analyses:
+            self.form = SettingsForm(session.drafts.fields(entry.id), session.project.series)
+            self.form.setObjectName("content")
+            self.form.setEnabled(bool(session.project.series))
+            self.form.edited.connect(partial(self._change, entry.id))
+            self._area.setWidget(self.form)
+        self._refresh()
+
+    def _change(self, analysis: str, name: str, value: object) -> None:
+        self._session.drafts.change(analysis, {name: value})
+
+    def _refresh(self) -> None:
+        changes = self._session.drafts.changes(self.entry.id)
+        self.reset.setVisible(bool(changes))
+        if self.form:
+            self.form.show_changes(changes)

@@ -1,0 +1,75 @@
+"""The shown result's next steps and notes, with warnings first."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from tourcast_core.export.text import shortened
+from tourcast_gui.session import OVERVIEW, Session
+from tourcast_gui.text import label, number, tip
+from tourcast_gui.widgets.parts import Card, button, column, empty, scrolling
+
+if TYPE_CHECKING:
+    from tourcast_core.result import Note
+
+_MOST_NOTES = 40
+
+
+class NotesPanel(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        sheet = QWidget()
+        self._lines = column(on=sheet, margin=6)
+        self._area = scrolling(sheet)
+        column(self._area, on=self, margin=4)
+        self.setMinimumWidth(200)
+        session.runs_changed.connect(self._refresh)
+        session.selection_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        session, run = self._session, self._session.shown
+        empty(self._lines)
+        if run is None:
+            return
+        notes = (*run.result.notes, *(session.import_notes if run.analysis == OVERVIEW else ()))
+        own = [note for note in notes if note.series and note.series == session.selected]
+        general = [note for note in notes if not note.series]
+        others = [n for n in notes if n.warning and n.series and n.series != session.selected]
+        for follow_up in run.result.follow_ups:
+            step = button(follow_up.label, partial(session.follow, follow_up))
+            step.setToolTip(tip(follow_up.label))
+            step.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._lines.addWidget(step)
+        groups = [
+            (f"Notes on {shortened(session.selected or '', 60)}", own, False),
+            ("Notes", general, False),
+            ("Warnings about other series", others, True),
+        ]
+        if any(note.warning for note in general):
+            groups.insert(0, groups.pop(1))
+        for heading, group, named in groups:
+            self._add(heading, group, named)
+        if not (own or general or others):
+            self._lines.addWidget(label("There are no notes on this series.", "muted"))
+        self._lines.addStretch(1)
+        self._area.verticalScrollBar().setValue(0)
+
+    def _add(self, heading: str, notes: list[Note], named: bool) -> None:
+        if notes:
+            self._lines.addWidget(label(heading, "heading"))
+        for note in sorted(notes, key=lambda note: not note.warning)[:_MOST_NOTES]:
+            self._lines.addWidget(_sentence(str(note) if named else note.text, note.warning))
+        if (rest := len(notes) - _MOST_NOTES) > 0:
+            more = f"{number(rest, 0)} more are in the exported workbook."
+            self._lines.addWidget(label(more, "muted"))
+
+
+def _sentence(text: str, warning: bool) -> QLabel:
+    line = label(text, "warning" if warning else "")
+    line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return line

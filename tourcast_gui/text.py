@@ -1,0 +1,53 @@
+"""Words and numbers for the screen. Users' text stays text, and numbers follow their locale."""
+
+import html
+import math
+
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QLabel
+
+MISSING = "–"
+
+
+def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+    """A label that never reads its text as HTML. `role` picks its look in the style sheet."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def tip(text: str) -> str:
+    """Text for a tooltip, which Qt would otherwise read as HTML if it looked like it."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def caption(text: str) -> str:
+    """Text for a button, tab or menu, where a lone ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def number(value: float, decimals: int, percent: bool = False, grouped: bool = True) -> str:
+    if math.isnan(value):
+        return MISSING
+    locale = QLocale()
+    if not grouped:
+        locale.setNumberOptions(QLocale.NumberOption.OmitGroupSeparator)
+    rounded = round(float(value) * (100 if percent else 1), decimals) + 0.0  # no minus zero
+    return locale.toString(rounded, "f", decimals) + (locale.percent() if percent else "")
+
+
+def reading(value: float, percent: bool = False) -> str:
+    """A number on its own, to about four significant figures."""
+    if not math.isfinite(value):
+        return MISSING
+    if percent:
+        return number(value, 1, percent)
+    if value == round(value):
+        return number(value, 0)
+    return number(value, min(max(3 - math.floor(math.log10(abs(value))), 0), 6))
+
+
+def time_left(seconds: float | None) -> str:
+    if seconds is None or seconds < 1:
+        return ""
+    return f"about {seconds:.0f} s left" if seconds < 90 else f"about {seconds / 60:.0f} min left"

@@ -1,0 +1,90 @@
+"""A pyqtgraph axis that shows a calendar, categories or numbers."""
+
+import html
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontMetrics
+
+from tourcast_core.chart import Axis
+from tourcast_core.export.text import shortened
+from tourcast_core.export.ticks import calendar_ticks
+from tourcast_gui import theme
+from tourcast_gui.text import number, reading
+
+_WIDEST_CATEGORY = 170
+_NARROWEST_CATEGORY = 64
+
+
+class ChartAxis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        self._axis = Axis()
+        self._ticks: dict[float, str] = {}
+        self._upright = side == "left"
+        super().__init__(side)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickLength=0, tickTextOffset=6, tickAlpha=255, hideOverlappingLabels=12)
+
+    def present(self, axis: Axis, grid: bool) -> None:
+        colours, self._axis = theme.current(), axis
+        rule = QColor(colours.border)
+        rule.setAlpha(140)
+        self.setPen(pg.mkPen(None) if self._upright else colours.border)
+        self.setTickPen(pg.mkPen(rule if grid else colours.border))
+        self.setTextPen(colours.muted)
+        self.setGrid(255 if grid else False)
+        self.setStyle(tickLength=0 if self._upright else 4)
+        self.setZValue(-1000)
+        self.setLabel(html.escape(shortened(axis.label, 48)), color=colours.muted)
+        self.showLabel(bool(axis.label))
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((low, high))
+        self._ticks = dict(self._marks(low, high, size)) if high > low and size > 0 else {}
+        if self._upright:  # pyqtgraph would drop the labels that outgrow its own guess
+            metrics = QFontMetrics(self.font())
+            widest = max(map(metrics.horizontalAdvance, self._ticks.values()), default=0)
+            width = widest + 14 + (metrics.height() + 4 if self._axis.label else 0)
+            if width != self.fixedWidth:
+                self.setWidth(width)
+        return [(1.0, list(self._ticks))]
+
+    def tickStrings(self, values: list[float], *_: Any) -> list[str]:
+        return [self._ticks.get(value, "") for value in values]
+
+    def _marks(self, low: float, high: float, size: float) -> list[tuple[float, str]]:
+        most = max(2, int(size / (38 if self._upright else 70)))
+        if self._axis.calendar:
+            return calendar_ticks(self._axis.calendar, low, high, most)
+        if self._axis.categories:
+            return self._categories(low, high, size)
+        power = 10.0 ** math.floor(math.log10((high - low) / most))
+        step = next(m * power for m in (1, 2, 5, 10, 20) if m * power * most >= high - low)
+        places = max(0, math.ceil(-math.log10(step * (100 if self._axis.percent else 1)) - 1e-6))
+        marks = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
+        return [(mark, number(mark, places, self._axis.percent)) for mark in marks.tolist()]
+
+    def _categories(self, low: float, high: float, size: float) -> list[tuple[float, str]]:
+        names, metrics = self._axis.categories, QFontMetrics(self.font())
+        shown = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(names)))
+        widest = max((metrics.horizontalAdvance(names[i]) for i in shown[:50]), default=0)
+        need = metrics.height() - 3 if self._upright else min(widest + 8, _NARROWEST_CATEGORY)
+        every = max(1, math.ceil(need * (high - low) / size))
+        room = _WIDEST_CATEGORY if self._upright else int(every * size / (high - low)) - 4
+        return [
+            (i, metrics.elidedText(shortened(names[i], 80), Qt.TextElideMode.ElideRight, room))
+            for i in shown[::every]
+        ]
+
+
+def spell(axis: Axis, position: float) -> str:
+    """A position on an axis, in words."""
+    if axis.calendar:
+        return str(axis.calendar.containing(position))
+    if axis.categories:
+        index = round(position)
+        return axis.categories[index] if 0 <= index < len(axis.categories) else ""
+    return reading(position, axis.percent)

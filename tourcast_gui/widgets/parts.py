@@ -1,0 +1,102 @@
+"""Small pieces that several panels are built from."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from tourcast_gui import theme
+from tourcast_gui.text import caption
+
+Part = QWidget | QLayout | None
+
+
+def column(*parts: Part, on: QWidget | None = None, margin: int = 0, gap: int = 6) -> QBoxLayout:
+    """Parts from top to bottom. None is a space that stretches."""
+    layout = QBoxLayout(QBoxLayout.Direction.TopToBottom, on)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, on: QWidget | None = None, margin: int = 0, gap: int = 6) -> QBoxLayout:
+    layout = column(*parts, on=on, margin=margin, gap=gap)
+    layout.setDirection(QBoxLayout.Direction.LeftToRight)
+    return layout
+
+
+def empty(layout: QLayout) -> None:
+    """Remove a layout's widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
+    made = QPushButton(caption(text))
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus if role == "link" else Qt.FocusPolicy.StrongFocus)
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def tool(icon: str, text: str, help: str = "") -> QToolButton:
+    """A quiet button. With `help` it shows its text; without, the text is its tooltip."""
+    made = QToolButton()
+    made.setIcon(theme.icon(icon))
+    made.setText(text)
+    made.setToolTip(help or text)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if help:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    content.setObjectName("content")
+    area.setWidget(content)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
+class Card(QFrame):
+    def __init__(self, role: str = "card") -> None:
+        super().__init__()
+        self.setProperty("role", role)
+
+
+class Tabs(QTabBar):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setExpanding(False)
+        self.setElideMode(Qt.TextElideMode.ElideNone)
+
+    def offer(self, titles: Sequence[str], current: int) -> None:
+        """Set the tabs without announcing a change."""
+        with QSignalBlocker(self):
+            while self.count() > len(titles):
+                self.removeTab(self.count() - 1)
+            for index, title in enumerate(titles):
+                if index == self.count():
+                    self.addTab("")
+                self.setTabText(index, caption(title))
+            self.setCurrentIndex(current)

@@ -1,0 +1,151 @@
+"""A Table for Qt's views. Cells are spelled only when they are seen."""
+
+import codecs
+import csv
+import io
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QFont
+
+from tourcast_core.export.numbers import best_rows, decimals, figures
+from tourcast_core.export.tables import write_spreadsheet_csv
+from tourcast_core.result import SERIES, Column, Format, Table
+from tourcast_core.series import Integers
+from tourcast_gui import theme
+from tourcast_gui.text import number, tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_LONG_TEXT = 36
+
+
+class Cells:
+    """One column, ready to be spelled and sorted."""
+
+    def __init__(self, table: Table, column: Column) -> None:
+        self.column = column
+        self.numeric = column.format is not Format.TEXT
+        self.best = best_rows(table, column)
+        self._text = table.frame[column.key].array
+        self._figures = figures(table, column) if self.numeric else np.empty(0)
+        self._decimals = decimals(column.format, self._figures)
+
+    def spell(self, row: int, grouped: bool = True) -> str:
+        if not self.numeric:
+            return "" if pd.isna(cell := self._text[row]) else str(cell)
+        if not grouped and np.isnan(self._figures[row]):
+            return ""
+        percent = self.column.format is Format.PERCENT
+        return number(self._figures[row], self._decimals, percent, grouped)
+
+    def sorted(self, rows: Integers, descending: bool) -> Integers:
+        """The rows in order, with gaps last either way and ties left as they were."""
+        if self.numeric:
+            keys = self._figures[rows]
+        else:
+            codes, words = pd.factorize(self._text[rows])
+            folded = [str(word).casefold() for word in words]
+            ranks = np.argsort(sorted(range(len(folded)), key=folded.__getitem__))
+            keys = np.append(ranks, np.nan)[codes]
+        return rows[np.argsort(-keys if descending else keys, kind="stable")]
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.table = table
+        self.cells = cache(lambda column: Cells(table, table.columns[column]))
+        self.rows: Integers = np.arange(len(table.frame))
+        self.order = (-1, Qt.SortOrder.AscendingOrder)
+        self._only: str | None = None
+        self.has_series = any(column.key == SERIES.key for column in table.columns)
+        self._codes, names = pd.factorize(table.frame.get(SERIES.key, pd.Series([])))
+        self._names = {name: code for code, name in enumerate(names)}
+
+    @property
+    def repeats_series(self) -> bool:
+        """Whether there are several series with several rows each."""
+        return 1 < len(self._names) < len(self._codes)
+
+    def series_at(self, row: int) -> str | None:
+        return str(self.table.frame[SERIES.key].iat[self.rows[row]]) if self.has_series else None
+
+    def keep_only(self, series: str | None) -> None:
+        if self.has_series and series != self._only:
+            self._only = series
+            self._arrange()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.order = (column, order)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        rows = np.arange(len(self.table.frame))
+        if self._only is not None:
+            rows = rows[self._codes == self._names.get(self._only, -2)]
+        column, order = self.order
+        if column >= 0:
+            rows = self.cells(column).sorted(rows, order is Qt.SortOrder.DescendingOrder)
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        cells, row = self.cells(index.column()), self.rows[index.row()]
+        if role == Role.DisplayRole:
+            return cells.spell(row)
+        if role == Role.TextAlignmentRole:
+            return _alignment(cells.column)
+        if role == Role.ToolTipRole and len(text := cells.spell(row)) > _LONG_TEXT:
+            return tip(text)
+        if not cells.best[row]:
+            return None
+        if role == Role.FontRole:
+            font = QFont()
+            font.setBold(True)
+            return font
+        if role == Role.BackgroundRole:
+            return QColor(theme.current().best)
+        return "The best value" if role == Role.ToolTipRole else None
+
+    def headerData(self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if side is Qt.Orientation.Vertical or section >= len(self.table.columns):
+            return None
+        column = self.table.columns[section]
+        answers: dict[int, Any] = {
+            Role.DisplayRole: column.label,
+            Role.ToolTipRole: tip(column.help) or None,
+            Role.TextAlignmentRole: _alignment(column),
+        }
+        return answers.get(role)
+
+
+def _alignment(column: Column) -> Qt.AlignmentFlag:
+    flag = Qt.AlignmentFlag
+    return (flag.AlignLeft if column.format is Format.TEXT else flag.AlignRight) | flag.AlignVCenter
+
+
+def clipboard_text(columns: Sequence[Cells], rows: Integers) -> str:
+    """Cells with their headings, separated by tabs, to be pasted into a spreadsheet."""
+    keys = [Column(str(place), "") for place in range(len(columns))]
+    spelled = [[cells.spell(row, grouped=False) for cells in columns] for row in rows.tolist()]
+    table = Table.of_rows("", "", keys, [[cells.column.label for cells in columns], *spelled])
+    # The spreadsheet writer is what keeps text such as =A1 from being run.
+    stream, text = io.BytesIO(), io.StringIO()
+    write_spreadsheet_csv(table, stream)
+    written = stream.getvalue().removeprefix(codecs.BOM_UTF8).decode()
+    _, *lines = csv.reader(io.StringIO(written, newline=""))
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(lines)
+    return text.getvalue()
