@@ -92,9 +92,21 @@ def _read_workbook(path: Path) -> None:
 
 def _open_window() -> None:
     check_libraries()
+    from PySide6.QtCore import qInstallMessageHandler
+
     from tourcast_gui.app import open_offscreen
 
-    open_offscreen(SAMPLES[0].path)
+    qInstallMessageHandler(_relay)
+    try:
+        open_offscreen(SAMPLES[0].path)
+    finally:
+        qInstallMessageHandler(None)
+
+
+def _relay(kind: object, context: object, message: str) -> None:
+    # Qt lists what an offscreen window cannot do, which reads like a failure and is none.
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
 
 
 def _require(holds: bool, otherwise: str) -> None:

@@ -83,7 +83,8 @@ def _figure(chart: Chart) -> Figure:
             entries.setdefault(layer.label, key)
     dress_axes(axes, chart)
     rows = min(len(chart.y.categories), MOST_CATEGORIES)
-    _lay_out(figure, chart, entries, max(_PLOT_HEIGHT, rows * _CATEGORY_HEIGHT + 50))
+    height = 60 + max(rows * _CATEGORY_HEIGHT, min(rows, 7) * 36) if rows else _PLOT_HEIGHT
+    _lay_out(figure, chart, entries, height)
     return figure
 
 
