@@ -11,16 +11,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tourcast_core.importing import read_file
-from tourcast_core.samples import SAMPLES
 
 from tourcast_core import analyses
 from tourcast_core.cli.read import READ
 from tourcast_core.cli.terminal import tidy_interrupts
 from tourcast_core.errors import TourCastError
 from tourcast_core.export import FORMATS, export
+from tourcast_core.importing import read_file
 from tourcast_core.models import MODELS
 from tourcast_core.result import Result
+from tourcast_core.samples import SAMPLES
 from tourcast_core.series import Series
 from tourcast_gui.desktop import check_libraries
 
@@ -96,17 +96,21 @@ def _open_window() -> None:
 
     from tourcast_gui.app import open_offscreen
 
-    qInstallMessageHandler(_relay)
+    lost: list[str] = []
+
+    def hear(kind: object, context: object, message: str) -> None:
+        # Qt only remarks on a missing icon. It also lists what an offscreen window cannot do.
+        if message.startswith("Cannot open file"):
+            lost.append(message)
+        elif not message.startswith("This plugin does not support"):
+            print(message, file=sys.stderr)
+
+    qInstallMessageHandler(hear)
     try:
         open_offscreen(SAMPLES[0].path)
     finally:
         qInstallMessageHandler(None)
-
-
-def _relay(kind: object, context: object, message: str) -> None:
-    # Qt lists what an offscreen window cannot do, which reads like a failure and is none.
-    if not message.startswith("This plugin does not support"):
-        print(message, file=sys.stderr)
+    _require(not lost, " ".join(lost))
 
 
 def _require(holds: bool, otherwise: str) -> None:

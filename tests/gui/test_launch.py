@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtSvg import QSvgRenderer
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.models import MODELS
@@ -64,6 +65,12 @@ def test_self_test_passes(tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     assert all(f"Forecast with {model.id}\n" in done.stdout for model in MODELS)
     assert not list(tmp_path.iterdir())
+
+
+def test_self_test_fails_on_a_missing_icon(monkeypatch, qapp, tmp_path):
+    monkeypatch.setattr(app, "open_offscreen", lambda _: QSvgRenderer(str(tmp_path / "lost.svg")))
+    with pytest.raises(TourCastError, match=r"lost\.svg"):
+        selftest._open_window()
 
 
 def test_self_test_reports_a_failure_and_goes_on(monkeypatch, capsys):

@@ -1,5 +1,6 @@
 """The typefaces of figure files, so that names in any script have their own letters."""
 
+from contextlib import suppress
 from functools import cache
 
 from matplotlib import font_manager
@@ -18,17 +19,22 @@ def families_for(text: str) -> list[str]:
     """The main typeface, then installed ones that have the letters of `text` that it lacks."""
     families = [_MAIN]
     missing = {ord(letter) for letter in text if letter.isprintable()} - _letters(_MAIN)
-    for family in _installed():
-        if not missing:
-            break
+    for family in _installed() if missing else ():
         if missing & _letters(family):
             families.append(family)
             missing -= _letters(family)
+        if not missing:
+            break
     return families
 
 
 @cache
 def _installed() -> list[str]:
+    # matplotlib keeps the list that it made on its first run, and misses fonts installed since.
+    listed = {font.fname for font in font_manager.fontManager.ttflist}
+    for path in set(font_manager.findSystemFonts()) - listed:
+        with suppress(OSError, RuntimeError, ValueError):
+            font_manager.fontManager.addfont(path)
     names = {
         font.name
         for font in font_manager.fontManager.ttflist

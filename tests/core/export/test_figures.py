@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import findSystemFonts, fontManager
 from matplotlib.image import imread
 
 from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Layer, Line, Points, Span
+from tourcast_core.export import fonts
 from tourcast_core.export.figures import write_figure
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
 from tourcast_core.periods import Frequency, Period
@@ -101,6 +102,14 @@ def test_names_in_asian_scripts_have_their_letters():
         svg = drawn(replace(chart_of(Line("ประเทศไทย", X, Y)), title="臺灣 にほん 한국"), ".svg")
     assert not missing
     assert b"LastResort" not in svg
+
+
+def test_a_font_installed_after_matplotlibs_first_run_is_found(monkeypatch):
+    if not any("Loma" in path for path in findSystemFonts()):
+        pytest.skip("needs the Loma font")
+    carried = [font for font in fontManager.ttflist if font.name == "DejaVu Sans"]
+    monkeypatch.setattr(fontManager, "ttflist", carried)
+    assert "Loma" in fonts._installed.__wrapped__()
 
 
 def test_threads_draw_the_same_figure():
