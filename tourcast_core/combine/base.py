@@ -36,7 +36,7 @@ def combined(members: Sequence[Backtest], combiner: Combiner) -> Backtest:
             continue
         usable = stacked[:, :, present]
         known = (targets < origin) & ~np.isnan(first.actuals + usable.sum(axis=-1))
-        for step in range(forecasts.shape[1]):
+        for step in range(len(stacked[row])):
             rows = known[:, step]
             forecasts[row, step] = combiner.combine(
                 usable[rows, step], first.actuals[rows, step], usable[row, step]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tourcast_core.kernels import hot_kernel, kernel
-from tourcast_core.series import Floats
+from tourcast_core.series import Floats, Integers
 
 FEWEST_VALUES = 24
 
@@ -56,7 +56,7 @@ def _deviation(values: Floats) -> float:
 
 @hot_kernel
 def _count_matches(
-    values: Floats, window: int, dimension: int, radii: Floats, work: Floats, matches: Floats
+    values: Floats, window: int, dimension: int, radii: Floats, work: Floats, matches: Integers
 ) -> None:
     """Distances are worked out once for each lag, and shared by all the windows."""
     apart, shorter, longer = work[0], work[1], work[2]

@@ -9,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 
 from tourcast_core.errors import FitError
-from tourcast_core.models.arima.likelihood import MOST_TERMS, Shape, new_problem
+from tourcast_core.models.arima.likelihood import MOST_TERMS, Shape, misfit, new_problem
 from tourcast_core.models.arima.projection import difference, extend, smooth
 from tourcast_core.models.arima.search import clear_of_circle, climb, climb_grid, pack
 from tourcast_core.models.base import bridged
@@ -73,14 +73,9 @@ class Sample:
 @dataclass(frozen=True, eq=False)
 class Prediction:
     mean: Floats
-    standard_error: Floats
     residuals: Floats
+    variance: float
     effects: Floats  # a coefficient for each regressor
-
-    def interval(self, level: float) -> tuple[Floats, Floats]:
-        """The model's own Gaussian interval, for a `level` such as 0.95."""
-        reach = NormalDist().inv_cdf(0.5 + level / 2) * self.standard_error
-        return self.mean - reach, self.mean + reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +122,25 @@ class Estimate:
             explained += coefficients[-1] * _constant_path(order, length + horizon)
         errors = sample.values - explained[:length]
         errors[sample.gaps] -= coefficients[:gaps]
-        path, variances = extend(errors, residuals, problem, order.d, order.seasonal_d, horizon)
-        spread = np.sqrt(max(variance, 0.0) * variances)
-        return Prediction(path + explained[length:], spread, residuals, effects)
+        path = extend(errors, residuals, problem, order.d, order.seasonal_d, horizon)
+        return Prediction(path + explained[length:], residuals, variance, effects)
+
+    def interval(self, sample: Sample, horizon: int, level: float) -> tuple[Floats, Floats]:
+        """The model's own exact interval, for a `level` such as 0.95.
+
+        The future is one more run of gaps, and the likelihood gives their precision.
+        """
+        longer = Sample(np.pad(sample.values, (0, horizon), "edge"))
+        longer.gaps = np.append(sample.gaps, sample.length + np.arange(horizon))
+        count = longer.gaps.size
+        problem = new_problem(longer.columns(self.order), count, self.order.shape)
+        misfit(pack(self.free, self.order.shape), problem)
+        factors = problem.products[:count, :count]
+        lower = np.tril(factors, -1) + np.eye(count)
+        variances = np.diag(np.linalg.pinv(lower * np.diag(factors) @ lower.T))[-horizon:]
+        prediction = self.predict(sample, horizon)
+        reach = NormalDist().inv_cdf(0.5 + level / 2) * np.sqrt(prediction.variance * variances)
+        return prediction.mean - reach, prediction.mean + reach
 
 
 def _constant_path(order: Order, length: int) -> Floats:

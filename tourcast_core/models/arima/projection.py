@@ -1,4 +1,4 @@
-"""Residuals, forecasts and their variances, for fixed ARMA coefficients."""
+"""Residuals and forecasts, for fixed ARMA coefficients."""
 
 import numpy as np
 
@@ -50,8 +50,8 @@ def smooth(point: Floats, problem: Problem) -> tuple[Floats, Floats, float]:
 @kernel
 def extend(
     errors: Floats, innovations: Floats, problem: Problem, ordinary: int, seasonal: int, ahead: int
-) -> tuple[Floats, Floats]:
-    """Forecasts of the undifferenced errors, and their variances for unit innovations."""
+) -> Floats:
+    """Forecasts of the undifferenced errors."""
     reach, season = problem.system.shape[0], problem.shape[4]
     span = reach + ordinary + seasonal * season
     ar, ma = np.zeros(span + 1), problem.lags[1]
@@ -62,13 +62,10 @@ def extend(
         lag = 1 if step < ordinary else season
         for k in range(span, lag - 1, -1):
             ar[k] -= ar[k - lag]
-    path, psi, variances = np.zeros(ahead), np.zeros(ahead), np.zeros(ahead)
+    path = np.zeros(ahead)
     for h in range(ahead):
-        psi[h] = 1.0 if h == 0 else (-ma[h - 1] if h <= reach else 0.0)
         for k in range(1, span + 1):
             path[h] += ar[k] * (path[h - k] if k <= h else errors[errors.size + h - k])
-            psi[h] += ar[k] * psi[h - k] if k <= h else 0.0
         for k in range(h, reach):
             path[h] -= ma[k] * innovations[innovations.size + h - 1 - k]
-        variances[h] = psi[h] ** 2 + (variances[h - 1] if h else 0.0)
-    return path, variances
+    return path

@@ -1,0 +1,1 @@
+"""What runs in the peers' own environment. Nothing here imports TourCast."""
