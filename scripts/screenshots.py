@@ -32,8 +32,8 @@ def main() -> None:
         window = MainWindow(session, throw_away_preferences(Path(folder)))
         try:
             window.dress("light")
+            window.showNormal()
             window.resize(1366, 768)
-            window.show()
             window.reset_layout()
             session.load_analyses()
             photograph(window, "welcome")

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QLocale, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tourcast_core.errors import TourCastError
@@ -63,6 +63,8 @@ def application(*arguments: str) -> QApplication:
     running = QApplication.instance()
     app = running if isinstance(running, QApplication) else QApplication(["tourcast", *arguments])
     app.setApplicationName("TourCast")
+    if QLocale().language() is QLocale.Language.C:  # no locale is set, so thousands would run on
+        QLocale.setDefault(QLocale(QLocale.Language.English))
     return app
 
 

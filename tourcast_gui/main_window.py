@@ -21,6 +21,7 @@ from tourcast_gui.widgets.parts import column
 
 Area = Qt.DockWidgetArea
 _FIRST_SIZE = QSize(1366, 820)
+_FRAME = QSize(16, 40)
 
 
 class MainWindow(QMainWindow):
@@ -63,7 +64,10 @@ class MainWindow(QMainWindow):
         return dock
 
     def _restore(self) -> None:
-        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        room = self.screen().availableSize() - _FRAME
+        self.resize(_FIRST_SIZE.boundedTo(room))
+        if self.size() != _FIRST_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset_layout()
         for key, restore in (("geometry", self.restoreGeometry), ("layout", self.restoreState)):
             if isinstance(stored := self._preferences.value(key), QByteArray):

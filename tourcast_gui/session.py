@@ -91,6 +91,10 @@ class Session(QObject):
         """Compile the kernels while the planner is still choosing a file."""
         self.jobs.start(Job("warm", "", _warm_up))
 
+    @property
+    def warming(self) -> bool:
+        return self.jobs.running("warm")
+
     def open(self, path: Path, name: str = "") -> None:
         self.started.emit("")
         work = partial(_read, path, name or path.stem)
@@ -145,6 +149,8 @@ class Session(QObject):
         # A result takes the stage once, so the planner can look elsewhere while it streams in.
         if self._previews.pop(run.analysis, None) is None and run.analysis != OVERVIEW:
             self._shown = run.analysis
+            if (asked := run.values.get("series")) and self.selected not in asked:
+                self.select(asked[0])
         (self._previews if run.partial else self._runs)[run.analysis] = run
         self.runs_changed.emit()
 

@@ -66,7 +66,8 @@ QMainWindow::separator:hover {{ background: {border}; }}
 QToolBar {{ border: none; spacing: 4px; padding: 4px 6px; background: {window}; }}
 QMenuBar {{ background: {window}; }}
 QStatusBar::item {{ border: none; }}
-QDockWidget {{ font-weight: 600; }}
+QDockWidget {{ font-weight: 600; titlebar-close-icon: url("{icons}/dock-close.svg");
+    titlebar-normal-icon: url("{icons}/dock-float.svg"); }}
 QDockWidget::title {{ background: {window}; padding: 4px 8px; }}
 QToolTip {{ background: {surface}; color: {text}; border: 1px solid {border}; padding: 4px; }}
 QToolButton {{ border: none; border-radius: 5px; padding: 4px 6px; background: transparent; }}
@@ -85,13 +86,20 @@ QPushButton[role=primary]:disabled {{ background: {window}; color: {muted};
 QPushButton[role=link] {{ border: none; background: transparent; color: {accent};
     text-align: left; padding: 2px 0; }}
 QPushButton[role=link]:hover, QPushButton[role=link]:focus {{ text-decoration: underline; }}
-QPushButton[role=field] {{ text-align: left; padding: 4px 6px; border-radius: 4px; }}
+QPushButton[role=field] {{ text-align: left; padding: 5px 4px 5px 6px; border-radius: 4px;
+    background-image: url("{icons}/arrow.svg"); background-repeat: none;
+    background-position: right; background-origin: content; }}
+QCheckBox::indicator, QListView::indicator {{ width: 13px; height: 13px; border-radius: 3px;
+    border: 1px solid {muted}; }}
+QCheckBox::indicator:checked, QListView::indicator:checked {{ background: #2a7fbb;
+    border-color: #2a7fbb; image: url("{icons}/tick.svg"); }}
+QCheckBox::indicator:focus {{ border-color: {text}; }}
 QLineEdit, QComboBox {{ background: {surface}; border: 1px solid {border}; border-radius: 4px;
     padding: 4px 5px; placeholder-text-color: {muted}; }}
 QLineEdit:focus, QComboBox:focus {{ border-color: {accent}; }}
 QComboBox {{ combobox-popup: 0; }}
 QComboBox::drop-down {{ border: none; width: 20px; }}
-QComboBox::down-arrow {{ image: url("{arrow}"); width: 14px; height: 14px; }}
+QComboBox::down-arrow {{ image: url("{icons}/arrow.svg"); width: 14px; height: 14px; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{ background: transparent; color: {muted}; padding: 6px 9px; border: none;
     border-bottom: 2px solid transparent; }}
@@ -109,6 +117,8 @@ QLabel[role=readout] {{ background: {surface}; border: 1px solid {border}; borde
     padding: 5px 7px; }}
 QScrollArea, QScrollArea > QWidget > QWidget#content {{ background: transparent; border: none; }}
 QListView, QTableView {{ border: none; }}
+QListWidget::item {{ padding: 4px 2px; }}
+QListWidget::item:selected {{ background: {selection}; color: {text}; }}
 QHeaderView {{ background: {surface}; }}
 QHeaderView::section {{ background: {surface}; color: {muted}; border: none; padding: 4px 6px;
     border-bottom: 1px solid {border}; }}
@@ -140,8 +150,8 @@ def apply(appearance: str) -> None:
     system_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if appearance == "dark" or (appearance != "light" and system_dark) else LIGHT
     size = application.font().pointSizeF()
-    arrow = resource("icons", "arrow.svg").as_posix()
-    style = _STYLE.format(**vars(theme), large=size * 1.2, huge=size * 2, arrow=arrow)
+    icons = resource("icons").as_posix()
+    style = _STYLE.format(**vars(theme), large=size * 1.2, huge=size * 2, icons=icons)
     if style != application.styleSheet():
         application.setStyleSheet("")
         application.setStyle("Fusion")

@@ -52,6 +52,7 @@ def test_every_kind_of_field_reaches_the_analysis(window):
         series=(made.NAMES[1],),
         events=(made.Event(name="Expo", market="Japan"),),
     )
+    assert window.charts.chart.series == made.NAMES[1]
 
 
 def test_numbers_are_typed_in_the_users_locale(window):

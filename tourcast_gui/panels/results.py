@@ -49,7 +49,7 @@ class ResultsPanel(QStackedWidget):
 
     def _lay_out(self) -> None:
         blank, tables, splitter = Card(), Card(), QSplitter(childrenCollapsible=False)
-        hint = label("Tables and notes appear here once data is open.", "muted")
+        hint = label("Each result's tables and notes appear here.", "muted")
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column(hint, on=blank)
         top = row(self.tabs, self.list, self.only, self.copy, self.export, gap=4)

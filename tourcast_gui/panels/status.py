@@ -54,7 +54,8 @@ class StatusBar(QStatusBar):
             return
         status = foremost[1]
         count = f"{number(status.done, 0)} of {number(status.total, 0)}" if status.total > 1 else ""
-        self.stage.setText(f"{status.stage}…")
+        warming = " The first run takes longer." if self._session.warming else ""
+        self.stage.setText(f"{status.stage}…{warming}")
         self.left.setText(", ".join(filter(None, (count, time_left(status.seconds_left)))))
         self.bar.setRange(0, status.total if status.done else 0)
         self.bar.setValue(status.done)

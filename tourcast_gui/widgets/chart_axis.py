@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
 from tourcast_core.chart import Axis
@@ -23,13 +23,15 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self._axis = Axis()
         self._ticks: dict[float, str] = {}
+        self._whole = False
         self._upright = side == "left"
         super().__init__(side)
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickLength=0, tickTextOffset=6, tickAlpha=255, hideOverlappingLabels=12)
+        self.setStyle(tickLength=0, tickTextOffset=6, tickAlpha=255)
 
-    def present(self, axis: Axis, grid: bool) -> None:
-        colours, self._axis = theme.current(), axis
+    def present(self, axis: Axis, grid: bool, whole: bool) -> None:
+        """`whole` says that the data stands on whole numbers only, so the ticks must too."""
+        colours, self._axis, self._whole = theme.current(), axis, whole and not axis.percent
         rule = QColor(colours.border)
         rule.setAlpha(140)
         self.setPen(pg.mkPen(None) if self._upright else colours.border)
@@ -40,6 +42,11 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         self.setZValue(-1000)
         self.setLabel(html.escape(shortened(axis.label, 48)), color=colours.muted)
         self.showLabel(bool(axis.label))
+
+    def boundingRect(self) -> QRectF:
+        # pyqtgraph drops a label that pokes out of this, as the zero at the axis's foot does.
+        area: QRectF = super().boundingRect()
+        return area.adjusted(0, -8, 0, 8) if self._upright else area.adjusted(-14, 0, 14, 0)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
@@ -63,6 +70,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
             return self._categories(low, high, size)
         power = 10.0 ** math.floor(math.log10((high - low) / most))
         step = next(m * power for m in (1, 2, 5, 10, 20) if m * power * most >= high - low)
+        step = max(step, 1) if self._whole else step
         places = max(0, math.ceil(-math.log10(step * (100 if self._axis.percent else 1)) - 1e-6))
         marks = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
         return [(mark, number(mark, places, self._axis.percent)) for mark in marks.tolist()]

@@ -128,6 +128,12 @@ def _edges(centres: Numbers) -> tuple[float, float]:
     return float(centres[0] - half), float(centres[-1] + half)
 
 
+def stands_on_wholes(chart: Chart, side: str) -> bool:
+    """Whether the lines, points and cells all have whole numbers on the "x" or "y" axis."""
+    places = [getattr(layer, side) for layer in chart.layers if hasattr(layer, side)]
+    return bool(places) and not any((np.nan_to_num(place) % 1).any() for place in places)
+
+
 def outline(chart: Chart, layers: Sequence[Layer]) -> tuple[Numbers, Numbers]:
     """Points that between them reach as far as the layers do. Spans take no room."""
     pairs: list[tuple[Any, Any]] = [((), ())]

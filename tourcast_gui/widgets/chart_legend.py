@@ -58,7 +58,7 @@ class LegendEntry(QAbstractButton):
             painter.fillRect(box, gradient)
         elif isinstance(layer, Line):
             style = Qt.PenStyle.DashLine if layer.dashed else Qt.PenStyle.SolidLine
-            painter.setPen(QPen(colour(layer), 1 if layer.thin else 2, style))
+            painter.setPen(QPen(colour(layer), 2, style))
             painter.drawLine(QPointF(box.left(), middle), QPointF(box.right(), middle))
         elif isinstance(layer, Points):
             painter.setPen(Qt.PenStyle.NoPen)

@@ -25,9 +25,10 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.series import Series
 from tourcast_core.settings import Field, Settings, fields_of
 from tourcast_gui.text import caption, tip
-from tourcast_gui.widgets.parts import button, column, row, tool
+from tourcast_gui.widgets.parts import Card, button, column, row, tool
 
 _MOST_ROWS_SHOWN = 6
+_MOST_TICKS_SHOWN = 10
 
 
 class Editor(QWidget):
@@ -192,7 +193,8 @@ class ManyEditor(Editor):
         self.summary.setToolTip(tip(", ".join(names[:40])))
 
     def _pop_up(self) -> None:
-        popup = QWidget(self, Qt.WindowType.Popup)
+        popup = Card()
+        popup.setParent(self, Qt.WindowType.Popup)
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         search, ticks = QLineEdit(placeholderText="Search"), QListWidget()
         ticks.setUniformItemSizes(True)
@@ -213,11 +215,14 @@ class ManyEditor(Editor):
         search.textChanged.connect(narrow)
         ticks.itemChanged.connect(tick)
         column(search, ticks, on=popup, margin=6)
-        popup.resize(max(self.width(), 240), 280)
+        search.setVisible(len(self._values) > _MOST_TICKS_SHOWN)
+        lines = min(len(self._values), _MOST_TICKS_SHOWN)
+        ticks.setFixedHeight(lines * max(ticks.sizeHintForRow(0), 0) + 4)
+        popup.resize(max(self.width(), 260), popup.sizeHint().height())
         corner, screen = self.mapToGlobal(self.rect().bottomRight()), self.screen().geometry()
         popup.move(corner.x() - popup.width(), min(corner.y(), screen.bottom() - popup.height()))
         popup.show()
-        search.setFocus()
+        (search if search.isVisible() else ticks).setFocus()
 
 
 class RowsEditor(Editor):

@@ -54,7 +54,7 @@ class SettingsForm(QWidget):
     def _section(self, editors: Sequence[Editor]) -> QWidget:
         section = QWidget()
         form = QFormLayout(section)
-        form.setContentsMargins(0, 0, 0, 0)
+        form.setContentsMargins(0, 0, 2, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for editor in editors:
             name = label(editor.field.label)

@@ -23,6 +23,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _LONG_TEXT = 36
+_LARGE = 1000
 
 
 class Cells:
@@ -41,8 +42,10 @@ class Cells:
             return "" if pd.isna(cell := self._text[row]) else str(cell)
         if not grouped and np.isnan(self._figures[row]):
             return ""
-        percent = self.column.format is Format.PERCENT
-        return number(self._figures[row], self._decimals, percent, grouped)
+        figure, format = self._figures[row], self.column.format
+        # One small market must not put decimals on the arrivals of all the large ones.
+        places = 0 if format is Format.AMOUNT and abs(figure) >= _LARGE else self._decimals
+        return number(figure, places, format is Format.PERCENT, grouped)
 
     def sorted(self, rows: Integers, descending: bool) -> Integers:
         """The rows in order, with gaps last either way and ties left as they were."""
@@ -124,8 +127,9 @@ class TableModel(QAbstractTableModel):
         if side is Qt.Orientation.Vertical or section >= len(self.table.columns):
             return None
         column = self.table.columns[section]
+        arrow = " ↑" if self.order[1] is Qt.SortOrder.AscendingOrder else " ↓"
         answers: dict[int, Any] = {
-            Role.DisplayRole: column.label,
+            Role.DisplayRole: column.label + arrow * (section == self.order[0]),
             Role.ToolTipRole: tip(column.help) or None,
             Role.TextAlignmentRole: _alignment(column),
         }

@@ -37,6 +37,7 @@ class TableView(QTableView):
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        header.setSortIndicatorShown(False)  # it would cover the heading, which has its own arrow
 
     def present(self, table: Table) -> TableModel:
         from tourcast_gui.widgets.table_model import TableModel  # loads pandas, so not at start-up
@@ -61,7 +62,7 @@ class TableView(QTableView):
         for place, column in enumerate(model.table.columns):
             texts = [model.cells(place).spell(row) for row in rows]
             widest = max(width(column.label), 1.15 * max(map(width, texts), default=0))
-            self.setColumnWidth(place, min(int(widest) + 26, _WIDEST_COLUMN))
+            self.setColumnWidth(place, min(int(widest) + 30, _WIDEST_COLUMN))
 
     def copier(self) -> Callable[[], str]:
         """A function, safe on any thread, that spells the selected cells or else all shown."""
