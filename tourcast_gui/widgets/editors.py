@@ -198,6 +198,7 @@ class ManyEditor(Editor):
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         search, ticks = QLineEdit(placeholderText="Search"), QListWidget()
         ticks.setUniformItemSizes(True)
+        ticks.ensurePolished()  # or the row height is fixed before the style sheet pads it
         chosen = set(self._chosen)
         for value, name in self._choices.items():
             state = Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked
