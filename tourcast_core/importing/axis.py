@@ -107,7 +107,7 @@ def probe(grid: Grid, numbers: Numbers, column: int) -> Probe | None:
             return Probe(column, len(amounts), False, False, True, True)
     readings = [read_period(grid.word(content)) for content in contents]
     dated = np.array([bool(reading) for reading in readings])
-    if not dated.any() or (numeric & ~dated).sum() > dated.sum() / 4:
+    if not dated.any() or (numeric & ~dated).sum() > dated.sum() / (2 if headed else 4):
         return None
     periods = [next(iter(reading.values())) for reading in readings if reading]
     spelled = bool((dated & ~numeric).sum() * 2 > dated.sum())

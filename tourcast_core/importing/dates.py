@@ -22,16 +22,16 @@ _TIME = re.compile(
     r"(?<=\d)(?:t|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:z|utc|[-+][\d:]+)?$"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[., ]*")
-_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|º|o)\b|\b(?:of|del?|cy)\b|^'")
+_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|º|o)\b|\b(?:of|del?)\b|^cy|^'|\[yr\d{4}\]")
 _TOKEN = re.compile(r"\d+|[^\d\s\-/.,:'’()]+(?:\.[^\d\s\-/.,:'’()]+)*")
 _FISCAL_YEAR = re.compile(r"(?:fy ?)?(\d{4}) ?[-/] ?(\d{4}|\d\d)(?:[- ]+(\D+\d))?")
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
-_YEAR_WORDS = {"年", "년"}
+_YEAR_SIGN = re.compile("[年년]")
 _PART_WORDS = {
     word: frequency
     for frequency, words in {
         Frequency.MONTHLY: "m month 月 월 thang",
-        Frequency.QUARTERLY: "q t k qtr quarter quartal trim trimestre kwartaal 季度 第季度 분기",
+        Frequency.QUARTERLY: "q t qtr quarter quartal trim trimestre kwartaal 季度 第季度 분기",
         Frequency.HALF_YEARLY: "h s half semester semestre halbjahr",
         Frequency.WEEKLY: "w wk week kw semana semaine",
     }.items()
@@ -88,7 +88,7 @@ def _candidates(text: str, fiscal_start: int) -> dict[str, Callable[[], Period]]
     # These are amounts, though their digits would pass for a year and a month.
     if re.fullmatch(r"[-+(].*|[\d.]+,\d+|\d+\.\d{4}(?<!19\d\d)(?<!20\d\d)|\d{4}\.[1-9]", text):
         return candidates
-    tokens = [token for token in _TOKEN.findall(text) if token not in _YEAR_WORDS]
+    tokens = _TOKEN.findall(_YEAR_SIGN.sub(" ", text))
     if len(tokens) == 1 and tokens[0].isdecimal() and len(tokens[0]) in (6, 8):
         tokens = [token for token in (tokens[0][:4], tokens[0][4:6], tokens[0][6:]) if token]
     if re.fullmatch(r"\d{4}\.0", text):
@@ -139,7 +139,7 @@ def _part(tokens: list[str]) -> Part | None:
     words = [token for token in tokens if not token.isdecimal() and token not in _ROMAN]
     counts = [_ROMAN.get(token) or int(token) for token in tokens if token not in words]
     if len(counts) == 1 and (frequency := _PART_WORDS.get("".join(words))):
-        return frequency, counts[0]
+        return (frequency, counts[0]) if 1 <= counts[0] <= frequency.per_year + 1 else None
     if counts or not 1 <= len(words) <= 2 or not (month := month_number(words[0])):
         return None
     if len(words) == 1:

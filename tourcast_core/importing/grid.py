@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -47,7 +48,9 @@ class Grid:
     def word(self, content: int) -> str:
         """One content as a single line of text."""
         item = self.contents[content]
-        return " ".join(item.split()) if isinstance(item, str) else f"{item:.15g}"
+        if not isinstance(item, str):
+            return f"{item:.15g}"
+        return unicodedata.normalize("NFC", " ".join(item.split()))
 
     def text(self, row: int, column: int) -> str:
         return self.word(self.cells[row, column])

@@ -35,7 +35,9 @@ def group_rows(
     groups = numbered(keys)
     filled = slots(groups)
     ditto = [key for key in keys if _written_once(labels[key])]
-    if ditto and filled < len(periods):
+    if filled == len(periods):
+        ditto = [key for key in ditto if key not in remarks and np.count_nonzero(labels[key]) > 1]
+    if ditto:
         labels |= {key: fill_down(labels[key]) for key in ditto}
         groups = numbered(keys)
         filled = slots(groups)
@@ -63,4 +65,4 @@ def _written_once(cells: Integers) -> bool:
 
 def _in_blocks(cells: Integers) -> bool:
     runs = np.count_nonzero(np.diff(cells)) + 1
-    return bool(cells.all() and runs <= len(cells) / 2 and runs == len(pd.unique(cells)))
+    return bool(cells.all() and runs < len(cells) and runs == len(pd.unique(cells)))

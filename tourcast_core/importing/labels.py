@@ -129,7 +129,7 @@ def _title_unit(layout: Layout) -> str:
         name, _, unit = ":".join(line).partition(":")
         if unit.strip(": ") and words.UNIT.match(words.fold(name)):
             return unit.strip(": ")
-    return unit_in(tuple(text for line in lines for text in line))
+    return unit_in(tuple(", ".join(line) for line in lines))
 
 
 def find_source(grid: Grid) -> str:

@@ -3,17 +3,27 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from tourcast_core.importing import words
-from tourcast_core.importing.axis import Axis, are_parts, probe
+from tourcast_core.importing.axis import Axis
+from tourcast_core.importing.checks import (
+    check_one_table,
+    check_second_header,
+    check_undated,
+    check_unheaded,
+    check_weeks,
+    second_table,
+)
 from tourcast_core.importing.grid import BLANK, Grid, fill_down
 from tourcast_core.importing.grouping import group_rows
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.timeline import NO_PERIOD, Timeline
-from tourcast_core.series import Flags, Floats, Integers
+from tourcast_core.series import Floats, Integers
 
 _FLAG = re.compile(r"[(\[]?[a-z*]{1,2}[)\]]?")
 _AMOUNT = re.compile(r"[~<>≈]? ?\d[\d.,]* ?[^\d\s]{0,10}")
@@ -51,18 +61,29 @@ def find_layout(axis: Axis, numbers: Numbers, timeline: Timeline) -> Layout | No
         numeric[column] = _meant_as_figures(grid, numbers, grid.cells[rows[:500], column])
     top = _top(axis, of_row, int(rows[0]))
     heading_rows = _heading_rows(axis, top, np.flatnonzero(numeric))
-    notes: list[str] = []
-    values, texts = _sort_columns(axis, numbers, heading_rows, rows, numeric.tolist(), notes)
+    if grid.turned and not heading_rows:
+        # Labels may stand to the right of the figures.
+        labelled = (sorts[rows[-1] + 1 :, numeric] == Sort.TEXT).all(axis=1)
+        heading_rows = (rows[-1] + 1 + np.flatnonzero(labelled)).tolist()
+    values, texts, unheaded = _sort_columns(
+        axis,
+        numbers,
+        heading_rows,
+        rows,
+        numeric.tolist(),
+        len(rows) / len(pd.unique(of_row[rows])),
+    )
+    notes = check_unheaded(axis, rows, unheaded)
     if not len(values):
         return None
-    _check_one_table(axis, numbers, heading_rows, values, texts)
+    check_one_table(axis, numbers, timeline, heading_rows, values)
     has_figures = (sorts[:, values] == Sort.NUMBER).any(axis=1)
     undated = np.flatnonzero(has_figures & (of_row == NO_PERIOD))
     if texts and not grid.turned and axis.part is None:
         # A pivot table writes each period once, beside the first of its labels.
         inner = undated[(undated > top) & (grid.cells[undated, axis.column] == BLANK)]
         labelled = (sorts[np.ix_(inner, texts)] == Sort.TEXT).any(axis=1)
-        if labelled.sum() * 2 >= len(rows):
+        if labelled.sum() * 2 >= len(rows) and len(pd.unique(of_row[rows])) == len(rows):
             of_row = of_row.copy()
             of_row[inner[labelled]] = fill_down(of_row + 1)[inner[labelled]] - 1
             undated = np.setdiff1d(undated, inner[labelled])
@@ -70,8 +91,8 @@ def find_layout(axis: Axis, numbers: Numbers, timeline: Timeline) -> Layout | No
     rows = (
         np.union1d(rows, _dashed(grid, numbers, of_row, values)) if numbers.dashes.any() else rows
     )
-    notes += _check_undated(axis, undated, rows, heading_rows)
-    _check_second_header(axis, sorts[:, values] == Sort.TEXT, of_row, rows, heading_rows, values)
+    notes += check_undated(axis, undated, rows, heading_rows)
+    check_second_header(axis, sorts[:, values] == Sort.TEXT, of_row, rows, values)
     groups, labels = _group(grid, heading_rows, rows, of_row[rows], texts, values[0], notes)
     return Layout(axis, heading_rows, rows, of_row[rows], values, groups, labels, notes)
 
@@ -83,7 +104,7 @@ def _meant_as_figures(grid: Grid, numbers: Numbers, cells: Integers) -> bool:
     plain = numbers.sorts[contents] == Sort.NUMBER
     amounts = sum(bool(_AMOUNT.fullmatch(grid.word(content))) for content in contents[~plain])
     varied = len(contents) * 3 > np.count_nonzero(cells)
-    return bool(plain.sum() > len(contents) * 0.7 or (varied and amounts * 2 > len(contents)))
+    return bool(plain.sum() * 2 >= len(contents) > 0 or (varied and amounts * 2 > len(contents)))
 
 
 def _dashed(grid: Grid, numbers: Numbers, of_row: Integers, values: Integers) -> Integers:
@@ -127,16 +148,14 @@ def _sort_columns(
     heading_rows: list[int],
     rows: Integers,
     numeric: list[bool],
-    notes: list[str],
-) -> tuple[Integers, list[int]]:
-    """The columns of figures, and those of text or codes."""
-    grid, values, texts = axis.grid, [], []
+    rows_per_period: float,
+) -> tuple[Integers, list[int], list[int]]:
+    """The columns of figures, those of labels or codes, and those of figures with no heading."""
+    grid, values, texts, unheaded = axis.grid, list[int](), list[int](), list[int]()
     for column, is_numeric in enumerate(numeric):
         cells = grid.cells[rows, column]
         if column in axis.columns or not cells.any():
             continue
-        heading = column_heading(grid, heading_rows, column)
-        folded = words.fold(heading)
         if not is_numeric:
             contents = grid.distinct(cells)
             contents = contents[numbers.sorts[contents] == Sort.TEXT][:20]
@@ -144,34 +163,25 @@ def _sort_columns(
             if len(contents) and not (flags and values and values[-1] == column - 1):
                 texts.append(column)
             continue
+        heading = words.fold(column_heading(grid, heading_rows, column))
         amounts = numbers.with_point[cells]
-        counter = len(rows) > 2 and amounts[0] <= 1 and (np.diff(amounts) == 1).all()
-        before = column < axis.column
-        calendar = words.names_time(heading) and _is_calendar(amounts)
-        if calendar and words.WEEK.search(folded) and _repeats(grid, rows, axis):
-            raise grid.error(
-                rows[0],
-                column,
-                "week numbers do not say on which days the weeks fall. "
-                "Add a column with each week's first day, such as 2024-07-15.",
-            )
-        if not grid.turned and words.CODE.search(folded):
-            texts.append(column)
-        elif calendar or (before and (counter or grid.turned)):
+        before, coded = column < axis.column, words.CODE.search(heading)
+        counts_rows = len(rows) > 2 and (np.diff(amounts) == 1).all()
+        if words.names_time(heading) and _is_calendar(amounts):
+            check_weeks(axis, rows, column, heading)
+        elif counts_rows and (coded or (before and amounts[0] <= 1)):
             continue
+        elif grid.turned and (before or words.FOOTER.match(heading)):
+            if before and heading and np.count_nonzero(cells) * 2 > len(rows):
+                raise second_table(grid, rows[0], axis.column)
+        # A code stays the same within a series, unlike figures headed ID for Indonesia.
+        elif coded and not grid.turned and len(grid.distinct(cells)) <= 1.5 * rows_per_period:
+            texts.append(column)
         elif heading or not heading_rows:
             values.append(column)
-        elif grid.separator == "," and not grid.turned and not before:
-            row = rows[np.flatnonzero(cells)[0]]
-            raise grid.error(
-                row,
-                column,
-                f"{grid.quote(row, column)} has no heading. Give the column one, or if a comma "
-                "has cut a number in two, put that number in quotation marks.",
-            )
         else:
-            notes.append(f"The figures in {grid.column_name(column)} have no heading: left out.")
-    return np.array(values, np.int64), texts
+            unheaded.append(column)
+    return np.array(values, np.int64), texts, unheaded
 
 
 def _is_calendar(amounts: Floats) -> bool:
@@ -179,86 +189,6 @@ def _is_calendar(amounts: Floats) -> bool:
     amounts = amounts[~np.isnan(amounts)]
     small, years = (amounts >= 0) & (amounts <= 53), (amounts >= 1800) & (amounts < 2200)
     return bool((amounts % 1 == 0).all() and (small.all() or years.all()))
-
-
-def _repeats(grid: Grid, rows: Integers, axis: Axis) -> bool:
-    """Whether the axis holds bare years that each stand on several rows."""
-    years = grid.distinct(grid.cells[rows, axis.column])
-    return axis.day is None and len(years) < len(rows) and len(grid.word(years[0])) == 4
-
-
-def _check_one_table(
-    axis: Axis, numbers: Numbers, heading_rows: list[int], values: Integers, texts: list[int]
-) -> None:
-    """Refuse layouts in which a figure's period is not simply that of its row."""
-    grid = axis.grid
-    for row in heading_rows:
-        if are_parts([grid.word(content) for content in grid.distinct(grid.cells[row, values])]):
-            raise grid.error(
-                row,
-                values[0],
-                "the years run one way and the months or quarters the other, which TourCast "
-                "cannot read. Put each period, such as 2024-07, on a row of its own.",
-            )
-    amounts = numbers.with_point[grid.cells[:, values]]
-    yearlike = ((amounts >= 1800) & (amounts < 2200)).sum(axis=0) * 2 > (amounts >= 0).sum(axis=0)
-    for column in sorted([*texts, *values[yearlike]]):
-        between = values[0] < column < values[-1] and column > axis.column
-        if between and (seen := probe(grid, numbers, column)) and seen.distinct > 1:
-            raise grid.error(
-                heading_rows[-1] if heading_rows else 0,
-                column,
-                "a second table starts here, with periods of its own. "
-                "Put each table on its own sheet or in its own file.",
-            )
-
-
-def _check_undated(
-    axis: Axis, undated: Integers, rows: Integers, heading_rows: list[int]
-) -> list[str]:
-    """Figures without a period are totals or footers, which are left out, or else a mistake."""
-    grid, left_out = axis.grid, []
-    for row in undated[undated >= (heading_rows[0] + 1 if heading_rows else 0)]:
-        column = axis.columns[-1]
-        text = words.fold(" ".join(grid.text(row, column) for column in axis.columns))
-        total = words.DERIVED.search(text)
-        mistyped = any(character.isdecimal() for character in text) and len(text) < 25
-        if not total and (mistyped or rows[0] < row < rows[-1]):
-            problem = f"{grid.quote(row, column)} is not a period"
-            raise grid.error(
-                row,
-                column,
-                f"{problem if grid.text(row, column) else 'the period is missing'}, but there "
-                "are figures for it. Write it like the others, or remove those figures.",
-            )
-        if row > rows[0]:
-            left_out.append(grid.row_name(row))
-    if not left_out:
-        return []
-    return [f"Left out, as totals or for having no period: {_list(left_out)}."]
-
-
-def _check_second_header(
-    axis: Axis,
-    is_text: Flags,
-    of_row: Integers,
-    rows: Integers,
-    heading_rows: list[int],
-    values: Integers,
-) -> None:
-    """Other headings part-way down would give the figures under them the wrong names."""
-    grid = axis.grid
-    if grid.turned:
-        return
-    known = {grid.cells[row, values].tobytes() for row in heading_rows}
-    for row in np.flatnonzero(is_text.all(axis=1) & (of_row == NO_PERIOD)):
-        if rows[0] < row < rows[-1] and grid.cells[row, values].tobytes() not in known:
-            raise grid.error(
-                row,
-                values[0],
-                "a second table starts here, with other headings. "
-                "Put each table on its own sheet or in its own file.",
-            )
 
 
 def _group(
@@ -274,14 +204,23 @@ def _group(
     remarks = {
         column
         for column, heading in headings.items()
-        if column > first_value or words.REMARK.search(words.fold(heading))
+        if column > first_value
+        or words.REMARK.search(words.fold(heading))
+        or words.STATUS.fullmatch(words.fold(grid.text(rows[-1], column)))
     }
-    groups, labels = group_rows({key: grid.cells[rows, key] for key in texts}, periods, remarks)
+    columns = {column: _one_spelling(grid, grid.cells[rows, column]) for column in texts}
+    groups, labels = group_rows(columns, periods, remarks)
     dropped = [heading for column, heading in headings.items() if heading and column not in labels]
     if dropped and not grid.turned:
-        notes.append(f"Left out, as neither figures nor names of series: {_list(dropped)}.")
+        notes.append(f"Left out, as neither figures nor names of series: {words.listed(dropped)}.")
     return groups, labels
 
 
-def _list(items: list[str]) -> str:
-    return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
+def _one_spelling(grid: Grid, cells: Integers) -> Integers:
+    """Labels that differ only in case, width or a full stop take their commonest spelling."""
+    counts = np.bincount(cells)
+    spellings, chosen = np.arange(len(counts)), dict[str, int]()
+    for content in sorted(np.flatnonzero(counts).tolist(), key=lambda content: -counts[content]):
+        plain = unicodedata.normalize("NFKC", grid.word(content)).casefold().removesuffix(".")
+        spellings[content] = chosen.setdefault(plain, content)
+    return spellings[cells]

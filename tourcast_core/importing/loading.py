@@ -25,6 +25,7 @@ MAX_CELLS = 20_000_000
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also occur inside numbers
+_ENCODINGS = "utf_8 utf_16 utf_32 cp1252 cp1251 cp932 cp949 gb18030 cp950 cp874".split()
 _SAMPLE_CHARACTERS = 100_000
 _SAVE_AS = "Open it in a spreadsheet program and save it as CSV or xlsx."
 
@@ -63,7 +64,9 @@ def check_cells(file: str, cells: int) -> None:
 
 
 def _decode(file: str, data: bytes, choices: ImportChoices) -> str:
-    match = from_bytes(data, cp_isolation=[choices.encoding] if choices.encoding else None).best()
+    match = from_bytes(
+        data, cp_isolation=[choices.encoding] if choices.encoding else _ENCODINGS
+    ).best()
     if match is None and choices.encoding:
         raise TourCastError(f"{file} is not {choices.encoding} text. Change {named('encoding')}.")
     if match is None or "\0" in (text := str(match)) or text.startswith("%PDF"):
@@ -129,7 +132,7 @@ def _workbook(file: str, data: bytes, choices: ImportChoices, progress: Progress
             progress.begin(f"Opening {file}", len(names))
             grids, cells = [], 0
             for name in names:
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 if sheet.end is not None:
                     cells += (sheet.end[0] + 1) * (sheet.end[1] + 1)
                     check_cells(file, cells)

@@ -10,6 +10,7 @@ from itertools import zip_longest
 from tourcast_core.importing.labels import unit_in
 
 JOINT = " · "
+_PIECES = re.compile(r" ;|; ")
 _LONG_NAME = 24
 _CODE = re.compile(r"[A-Z\d_.:\-]+|\S*\d{4}\S*")
 _GENERIC = re.compile(r"(?i)(obs[ _])?values?|valor|wert|count|total|number")
@@ -23,7 +24,9 @@ def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]
     """
     fields: list[tuple[str, ...]] = []
     for parts in zip(*headings, strict=True):
-        pieces = [[piece.strip() for piece in part.split(";") if piece.strip()] for part in parts]
+        pieces = [
+            [piece.strip() for piece in _PIECES.split(part) if piece.strip()] for part in parts
+        ]
         fields.extend(zip_longest(*pieces, fillvalue=""))
     if len(headings) == 1:
         return _without_asides([_only_name([field[0] for field in fields], headings[0], fallback)])
@@ -42,7 +45,7 @@ def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]
 
 def _worth(field: tuple[str, ...]) -> tuple[int, int]:
     """Codes go before words do, and broad groups before the things in them."""
-    texts = set(field)
+    texts = set(field) - {""}
     codes = [text for text in texts if _CODE.fullmatch(text)]
     if len(codes) < len(texts):
         return 2, len(texts)
@@ -52,7 +55,7 @@ def _worth(field: tuple[str, ...]) -> tuple[int, int]:
 def _only_name(pieces: list[str], heading: tuple[str, ...], fallback: str) -> str:
     """With nothing to tell it from, a series takes the first heading that says something."""
     for part in heading:
-        piece = part.rstrip("; ").rpartition(";")[2].strip()
+        piece = _PIECES.split(part.removesuffix(" ;"))[-1].strip()
         if piece and not _GENERIC.fullmatch(piece) and not re.search(r"\d{3}", piece):
             return piece
     return pieces[-1] if pieces else fallback

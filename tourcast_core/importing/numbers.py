@@ -35,7 +35,7 @@ _NUMBER = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[-+−–])?\s?{_CURRENCY}?\s?(?P<inner>-)?"
     r"(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?)(?P<power>[eE][-+]?\d{1,3})?"
     rf"\s?(?:%|{_CURRENCY})?(?(open)\))(?P<after>-)?"
-    r"(?:\s?(?:[*†‡]+|[(\[](?:[a-jl-zEPR]{1,3}|\*+|\d)[)\]](?<!\(m\))|[bcdefprsu]{1,3}|[EPR]))?"
+    r"(?:\s?(?:[*†‡]+|[(\[](?:[a-jn-zEPR]|\*+|\d)[)\]]|[eprEPR])|\s[bcdefprsu]{1,3})?"
 )
 _FOOTNOTE = re.compile(r"(?<=\d)\s?[⁰¹²³⁴-⁹]+\)?$")
 
@@ -103,7 +103,8 @@ class Numbers:
             empty = dash or text.casefold() in missing or _NO_FIGURE.fullmatch(text.casefold())
             sorts[index] = Sort.EMPTY if empty else Sort.TEXT
         for mark in missing:
-            point[marked := point == parse_number(mark)[0]] = comma[marked] = math.nan
+            marked = point == parse_number(mark)[0]
+            point[marked] = comma[marked] = math.nan
         if choices.dash == "zero":
             point[dashes] = comma[dashes] = 0.0
         return Numbers(sorts, point, comma, dashes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from tourcast_core.importing.loading import load
 from tourcast_core.importing.naming import distinct_names, short_names
 from tourcast_core.importing.numbers import Numbers, Sort, read_values
 from tourcast_core.importing.timeline import read_timeline
+from tourcast_core.importing.words import listed
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note
 from tourcast_core.series import Series
@@ -92,6 +94,8 @@ def _read_table(
         Series(name, run.first, run.values, one.label or name, one.unit, kind=one.kind)
         for name, run, one in zip(names, runs, described, strict=True)
     ]
+    if shared := [name for name, count in Counter(names).items() if count > 1]:
+        left_out.append(f"Series with the same heading were numbered: {listed(shared)}.")
     return series, timeline.notes + layout.notes + assumed + left_out
 
 

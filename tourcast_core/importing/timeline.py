@@ -143,7 +143,8 @@ def _regular(periods: list[Period]) -> list[Period]:
             len(dates) > 1 or len(days) < len(periods) or min(dates).day == 1
         )
         steady = len({day.day for day in dates}) == 1 or all(day.day > 25 for day in dates)
-        if monthly and (steady or all(day.day < 6 for day in dates)):
+        unbroken = len(dates) > 3 and (max(dates) - min(dates)).days < 31 * len(dates)
+        if monthly and (steady or unbroken):
             month = Period.of(Frequency.MONTHLY, 1970)
             periods = [month.containing(p.start) if p.frequency.in_days else p for p in periods]
         elif _spacing(days) == 7 and len(days) == len(periods):
@@ -159,19 +160,41 @@ def _regular(periods: list[Period]) -> list[Period]:
 
 
 def _check_years(axis: Axis, rows: Integers, periods: list[Period]) -> None:
-    """Refuse a mistyped year, and days without a year that passed for months ("15-Jan")."""
+    """Refuse years that are mistyped, fiscal, or confused with days ("15-Jan")."""
     grid, column = axis.grid, axis.column
     days = np.array([period.day for period in periods])
     digits = sum(character.isdecimal() for character in grid.text(rows[-1], column))
-    if periods[-1].frequency is Frequency.MONTHLY and digits <= 2 and axis.part is None:
-        steps = np.abs(np.diff([period.start for period in periods]))
-        if len(steps) and np.median(steps) >= 12:
+    steps = np.diff([period.start for period in periods])
+    monthly = len(steps) and periods[-1].frequency is Frequency.MONTHLY
+    if monthly and axis.part is None and digits <= 2 and np.median(np.abs(steps)) >= 12:
+        raise grid.error(
+            rows[0],
+            column,
+            f"{grid.quote(rows[0], column)} seems to be a day without a year. "
+            "Write the dates with their years in full.",
+        )
+    if monthly and axis.part is not None and abs(direction := np.median(steps)) == 1:
+        for row in rows[1:][steps == -11 * direction]:
             raise grid.error(
-                rows[0],
+                row,
                 column,
-                f"{grid.quote(rows[0], column)} seems to be a day without a year. "
-                "Write the dates with their years in full.",
+                "the months pass from one calendar year to the next, but the year stays the same. "
+                "Correct it, or write fiscal years as 2023/24.",
             )
+    one_year = len({period.first_day.year for period in periods}) == 1
+    daily = periods[0].frequency is Frequency.DAILY
+    if (
+        daily
+        and one_year
+        and len(days) > 12
+        and np.isin(np.abs(np.diff(days)), range(28, 32)).mean() > 0.8
+    ):
+        raise grid.error(
+            rows[0],
+            column,
+            f"{grid.quote(rows[0], column)} seems to be a month and year that a spreadsheet took "
+            "for a day (Jan-12 as 12 January). Write the months as 2012-01.",
+        )
     order = np.argsort(days)
     gaps = np.diff(days[order])
     if len(gaps) > 2 and gaps.max() > max(_STRAY_DAYS, 10 * np.median(gaps)):

@@ -35,13 +35,18 @@ QUARTER = _any_of("quarter qtr quartal trimestre kwartaal квартал", "季�
 WEEK = _any_of("week wk semana semaine woche kw settimana", "^[週周]$")
 DAY = _any_of("day dia jour tag giorno dag", "^日$ ^일$")
 DATE = _any_of("date time period periodo periode fecha datum yyyymm", "日期 日付 年月 날짜")
-CODE = _any_of("id code codigo key coordinate decimals latitude longitude lat lon rank", "^no\\.?$")
+_TIME_QUALIFIER = _any_of(
+    "ref reference calendar fiscal financial iso of the and no nr num number name code id start "
+    "starting end ending ended beginning commencing visit arrival stay report reporting travel obs"
+)
+CODE = _any_of("id code codigo coordinate decimals latitude longitude lat lon rank", "^no\\.?$")
 REMARK = _any_of("notes? comments? remarks? status flags? footnotes? symbol updated? season source")
+STATUS = _any_of("actual final provisional preliminary revised estimated?")
 UNIT = re.compile(r"^(units?( of measure(ment)?)?|uom|unidad|unite|einheit|単位|单位|단위):?$")
 DERIVED = _any_of(
     "(?:sub)?totale?s? totaal sum summe suma gesamt insgesamt average avg mean median annual "
     "ytd change growth share cumulative yoy year.to.date",
-    "% 合計 合计 总计 總計 ^計$ 합계 ^계$ รวม",
+    r"% \d{4}\D+(?:19|20)\d\d$ 合計 合计 总计 總計 ^計$ 합계 ^계$ รวม",
 )
 RATE = _any_of(
     "rates? ratio percent(?:age)? per pct pc share average avg mean median index price occupancy "
@@ -52,13 +57,20 @@ UNIT_NAME = re.compile(
     r"(?:in )?(?:%|per ?cent|['’]?000s?|thousands?|millions?|billions?|number|persons|nights)"
     r"(?: of \w+)?"
 )
+FOOTER = re.compile(r"©|(?:sources?|notes?|updated|last updated?)\b.*:|copyright")
 SOURCE = re.compile(r"(?:#\s*)?(?:(?:data )?source|fuente|quelle|fonte|bron)s?\s*(?::|$)\s*", re.I)
 
 
+def listed(items: list[str]) -> str:
+    return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
+
+
 def names_time(heading: str) -> bool:
-    """Whether a heading is a short name for a period or a part of one."""
-    short = len((folded := fold(heading)).split()) <= 3 and not RATE.search(folded)
-    return short and any(word.search(folded) for word in (YEAR, MONTH, QUARTER, WEEK, DAY, DATE))
+    """Whether a heading names a period or a part of one, and no measure such as "Day trips"."""
+    rest = folded = fold(heading)
+    for word in (YEAR, MONTH, QUARTER, WEEK, DAY, DATE):
+        rest = word.sub(" ", rest)
+    return rest != folded and not re.search(r"\w", _TIME_QUALIFIER.sub("", rest))
 
 
 def month_number(word: str) -> int | None:
