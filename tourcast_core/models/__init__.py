@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from tourcast_core.models.arima.family import Arima
+from tourcast_core.models.arima.family import Arima, Sarima
 from tourcast_core.models.base import Model
 from tourcast_core.models.baseline import Naive, SeasonalNaive
+from tourcast_core.models.ets.family import Ets, Theta
 from tourcast_core.models.grey import Grey
 from tourcast_core.models.transforms import SeasonallyAdjusted
 
@@ -19,6 +20,9 @@ class Entry:
 MODELS = (
     Entry("snaive", "Seasonal naive", SeasonalNaive()),
     Entry("naive", "Seasonally adjusted naive", SeasonallyAdjusted(Naive())),
+    Entry("theta", "Theta", SeasonallyAdjusted(Theta())),
+    Entry("ets", "Exponential smoothing (ETS)", Ets()),
+    Entry("sarima", "Seasonal ARIMA", Sarima()),
     Entry("arima", "ARIMA, seasonally adjusted", SeasonallyAdjusted(Arima())),
     Entry("gm", "Grey GM(1,1)", SeasonallyAdjusted(Grey())),
 )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tourcast_core.kernels import kernel
+from tourcast_core.models.robust import median
 from tourcast_core.series import Floats
 
 
@@ -72,20 +73,45 @@ def pattern_of(deviations: Floats, trust: Floats, season: int, memory: float) ->
     return pattern
 
 
+@kernel
 def seasonal_pattern(values: Floats, season: int, memory: float = 0.8) -> Floats:
-    """An additive pattern for every period and one cycle beyond. NaN values are passed over."""
-    trust = np.ones(values.size)
-    rough = local_line(values, 2.0 * season)
-    average = centred_average(values, season)
-    trend = np.where(np.isnan(average), rough, average)
-    pattern = pattern_of(values - trend, trust, season, memory)
-    for _ in range(2):
-        trend = local_line(values - pattern[: values.size], float(season))
-        remainder = np.abs(values - trend - pattern[: values.size])
-        typical = 2.5 * np.nanmedian(remainder) + 1e-12 * np.nanmax(np.abs(values)) + 1e-300
-        trust = 1.0 / np.maximum(remainder / typical, 1.0) ** 2
-        pattern = pattern_of(values - trend, trust, season, memory)
+    """An additive pattern for every period and one cycle beyond. NaN values are passed over.
+
+    Trend and pattern are refined in turn, and values far from both lose their say.
+    """
+    length = values.size
+    trend, rough = centred_average(values, season), local_line(values, 2.0 * season)
+    trust, work = np.ones(length), np.empty(length)
+    for t in range(length):
+        work[t] = values[t] - (rough[t] if np.isnan(trend[t]) else trend[t])
+    pattern = pattern_of(work, trust, season, memory)
+    for _ in range(3):
+        for t in range(length):
+            work[t] = values[t] - pattern[t]
+        trend = local_line(work, float(season))
+        for t in range(length):
+            trust[t] = abs(work[t] - trend[t])
+            work[t] = values[t] - trend[t]
+        typical = 3.0 * median(trust) + 1e-300
+        for t in range(length):
+            trust[t] = max(1.0 / max(trust[t] / typical, 1.0) ** 2, 1e-6)
+        pattern = pattern_of(work, trust, season, memory)
     return pattern
+
+
+def seasonal_strength(values: Floats, season: int) -> float:
+    """The share of the variance around the trend that a fixed seasonal pattern explains: 0 to 1.
+
+    It is adjusted for the pattern's own freedom, so that noise scores about 0 at any length.
+    """
+    detrended = values - local_line(values, 1.5 * season)
+    pattern = pattern_of(detrended, np.ones(values.size), season, 1.0)[: values.size]
+    known = np.count_nonzero(~np.isnan(values))
+    total = np.nansum(detrended**2)
+    if known <= season + 1 or total == 0:
+        return 0.0
+    unexplained = np.nansum((detrended - pattern) ** 2) / total * (known - 1) / (known - season)
+    return max(1.0 - float(unexplained), 0.0)
 
 
 def continued(pattern: Floats, season: int, length: int) -> Floats:

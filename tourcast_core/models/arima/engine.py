@@ -76,6 +76,7 @@ class Prediction:
     residuals: Floats
     variance: float
     effects: Floats  # a coefficient for each regressor
+    cleared: Floats  # the values without the regressors' effects, and with the gaps estimated
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,15 +116,18 @@ class Estimate:
         problem = new_problem(sample.columns(order), gaps, order.shape)
         coefficients, residuals, variance = smooth(pack(self.free, order.shape), problem)
         effects = coefficients[gaps : gaps + len(sample.regressors)]
-        explained = np.full(length + horizon, sample.centre(order))
+        explained = np.zeros(length + horizon)
         if effects.size:
-            explained += effects @ sample.regressors[:, : length + horizon]
+            explained = effects @ sample.regressors[:, : length + horizon]
+        cleared = sample.values - explained[:length]
+        cleared[sample.gaps] -= coefficients[:gaps]
+        trend = np.full(length + horizon, sample.centre(order))
         if order.constant:
-            explained += coefficients[-1] * _constant_path(order, length + horizon)
-        errors = sample.values - explained[:length]
-        errors[sample.gaps] -= coefficients[:gaps]
+            trend += coefficients[-1] * _constant_path(order, length + horizon)
+        errors = cleared - trend[:length]
         path = extend(errors, residuals, problem, order.d, order.seasonal_d, horizon)
-        return Prediction(path + explained[length:], residuals, variance, effects)
+        mean = path + trend[length:] + explained[length:]
+        return Prediction(mean, residuals, variance, effects, cleared)
 
     def interval(self, sample: Sample, horizon: int, level: float) -> tuple[Floats, Floats]:
         """The model's own exact interval, for a `level` such as 0.95.

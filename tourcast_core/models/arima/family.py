@@ -11,6 +11,7 @@ import numpy as np
 from tourcast_core.errors import FitError
 from tourcast_core.models.arima.differencing import differences_needed
 from tourcast_core.models.arima.engine import Estimate, Order, Sample, estimate_grid
+from tourcast_core.models.arima.stepwise import first_order, search_stepwise
 from tourcast_core.models.base import Fitted, Model, bridged
 from tourcast_core.models.regressors import Regressor, design
 from tourcast_core.periods import Frequency
@@ -77,6 +78,14 @@ class GridArima(_ArimaModel):
         bases = [Order(d=d, constant=d == 0) for d in range(3)]
         estimates = [one for base in bases for one in estimate_grid(sample, base, thorough=False)]
         return _best(estimates, lambda one: one.parameters - one.log_likelihood)
+
+
+@dataclass(frozen=True)
+class Sarima(_ArimaModel):
+    """Differences by tests; then a stepwise search by AICc (Hyndman and Khandakar, 2008)."""
+
+    def choose(self, sample: Sample, season: int) -> Estimate:
+        return search_stepwise(sample, first_order(sample.values, season))
 
 
 def _best(estimates: Iterable[Estimate], criterion: Callable[[Estimate], float]) -> Estimate:

@@ -1,0 +1,78 @@
+"""Fitting the forms of exponential smoothing (Hyndman, Koehler, Ord and Snyder, 2008)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tourcast_core.models.base import bridged
+from tourcast_core.models.ets import recursion
+from tourcast_core.models.ets.recursion import DAMPED, LEVEL, MULTIPLICATIVE, SEASONS, SLOPE
+from tourcast_core.models.seasonality import seasonal_pattern
+from tourcast_core.series import Floats
+
+Form = tuple[int, int, int]  # error, trend, season
+_LETTERS = ("N", "A", "M", "Ad")
+_FIRST_CYCLES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    form: Form
+    parameters: Floats
+    log_likelihood: float
+    observations: int
+
+    @property
+    def aicc(self) -> float:
+        _, trend, seasonal = self.form
+        count = 3 + 2 * bool(trend) + (trend == DAMPED)
+        count += self.parameters.size - SEASONS if seasonal else 0
+        spare = self.observations - count - 1
+        if spare <= 0:
+            return np.inf
+        return -2 * self.log_likelihood + 2 * count * self.observations / spare
+
+    def predict(self, values: Floats, horizon: int) -> Floats:
+        return recursion.project(values, self.form, self.parameters, horizon)
+
+    def __str__(self) -> str:
+        return f"ETS({','.join(_LETTERS[part] for part in self.form)})"
+
+
+class Sample:
+    """Values of about unit size, where NaN is missing, and first guesses at their states."""
+
+    def __init__(self, values: Floats, season: int) -> None:
+        self.values, self.season = values, season
+        self._opening = bridged(values)[: max(_FIRST_CYCLES * season, 10)]
+        changes = np.diff(bridged(values))
+        if 1 < season < changes.size:
+            changes = (changes[season:] - changes[:-season]) / 2
+        self._noise = float(np.abs(changes).mean()) + 1e-6
+
+    @cached_property
+    def _differences(self) -> Floats:
+        return seasonal_pattern(self._opening, self.season)[: self.season]
+
+    @cached_property
+    def _ratios(self) -> Floats:
+        return np.exp(seasonal_pattern(np.log(self._opening), self.season)[: self.season])
+
+    def estimate(self, form: Form) -> Estimate:
+        _, trend, seasonal = form
+        start = np.zeros(SEASONS + (self.season if seasonal else 1))
+        adjusted = self._opening[: max(self.season, 3)]
+        if seasonal:
+            start[SEASONS:] = self._ratios if seasonal == MULTIPLICATIVE else self._differences
+            seasons = np.resize(start[SEASONS:], adjusted.size)
+            adjusted = adjusted / seasons if seasonal == MULTIPLICATIVE else adjusted - seasons
+        start[LEVEL] = adjusted.mean()
+        if trend and self._opening.size > self.season:
+            yearly = self._opening[self.season :] - self._opening[: -self.season]
+            start[SLOPE] = yearly.mean() / self.season
+        problem = recursion.new_problem(self.values, form, start)
+        height = recursion.climb(problem, self._noise)
+        return Estimate(form, problem.parameters, height, int(problem.totals[1]))

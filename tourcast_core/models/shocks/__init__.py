@@ -1,0 +1,1 @@
+"""Shocks, lasting shifts and one-off values, found from the data alone."""
