@@ -26,6 +26,18 @@ class Kind(Enum):
     RATE = "rate"
 
 
+@dataclass(frozen=True)
+class Mark:
+    """The planner's word that a stretch was a shock, or was not.
+
+    Days count from 1970-01-01, and `stop` is the day after the last; None if it is not over.
+    """
+
+    start: int
+    stop: int | None
+    shock: bool = True
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     """One value for each period from `first` on. A gap is NaN, never zero."""
@@ -37,6 +49,7 @@ class Series:
     unit: str = ""
     source: str = ""
     kind: Kind = Kind.COUNT
+    marks: tuple[Mark, ...] = ()
 
     def __post_init__(self) -> None:
         values = np.ascontiguousarray(self.values, dtype=np.float64)
@@ -59,7 +72,8 @@ class Series:
     @cached_property
     def _identity(self) -> tuple[object, ...]:
         digest = hashlib.blake2b(self.values.tobytes(), digest_size=16).hexdigest()
-        return self.name, str(self.first), self.frequency.value, self.kind.value, self.unit, digest
+        calendar = str(self.first), self.first.start, self.frequency.value
+        return self.name, calendar, self.kind.value, self.unit, self.marks, digest
 
     @property
     def frequency(self) -> Frequency:
@@ -84,6 +98,7 @@ class Series:
             self.unit,
             self.source,
             self.kind,
+            self.marks,
         )
 
     def part(self, start: int, stop: int) -> Series:

@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from tourcast_core.periods import Period
 from tourcast_core.series import Floats, Series
 
 
@@ -30,7 +31,10 @@ class Occasion:
     stretches: tuple[tuple[int, int], ...]
 
     def along(self, history: Series, horizon: int) -> Floats:
-        edges = history.first.days(len(history) + horizon + 1)
+        return self.shares(history.first, len(history) + horizon)
+
+    def shares(self, first: Period, length: int) -> Floats:
+        edges = first.days(length + 1)
         starts, stops = np.array(self.stretches).reshape(-1, 2).T
         covered = (np.clip(edges[:, None], starts, stops) - starts).sum(axis=1)
         return np.asarray(np.diff(covered) / np.diff(edges))

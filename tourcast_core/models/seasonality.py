@@ -1,4 +1,4 @@
-"""Seasonal patterns that may change over the years, learned from the periods one trusts."""
+"""Compiled steps that split values into a trend and a pattern that changes over the cycles."""
 
 import numpy as np
 
@@ -112,9 +112,3 @@ def seasonal_strength(values: Floats, season: int) -> float:
         return 0.0
     unexplained = np.nansum((detrended - pattern) ** 2) / total * (known - 1) / (known - season)
     return max(1.0 - float(unexplained), 0.0)
-
-
-def continued(pattern: Floats, season: int, length: int) -> Floats:
-    """The first `length` values, with the last cycle repeated as often as needed."""
-    extra = max(length - pattern.size, 0)
-    return np.concatenate([pattern[:length], np.resize(pattern[-season:], extra)])

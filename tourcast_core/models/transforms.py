@@ -1,4 +1,4 @@
-"""Logs and seasonal adjustment. They wrap a model, so they see only its training data."""
+"""Logs, seasonal adjustment and damping. They wrap a model, so they see only its training data."""
 
 from __future__ import annotations
 
@@ -7,9 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourcast_core.models.base import Fitted, Model
-from tourcast_core.models.seasonality import continued, seasonal_pattern
+from tourcast_core.models.seasons import Seasons, learn_seasons
 from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Series
+
+_TRUSTED_YEARS = 3
+_YEARLY_FADE = 0.85
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,12 @@ class LogScale:
 
     def back(self, values: Floats) -> Floats:
         return values if self.offset is None else np.expm1(np.minimum(values, 200.0)) * self.offset
+
+    def shifted(self, values: Floats, effects: Floats) -> Floats:
+        """With effects on this scale added. What could not be negative stays so."""
+        if self.offset is None:
+            return values + effects
+        return np.maximum((values + self.offset) * np.exp(effects) - self.offset, 0.0)
 
 
 @dataclass(frozen=True)
@@ -66,10 +75,47 @@ class _FittedLogged(Fitted):
 
 @dataclass(frozen=True)
 class SeasonallyAdjusted(Model):
-    """Take the seasonal pattern out, forecast what is left, and put it back.
+    """Take the seasonal patterns out, forecast what is left, and put them back.
 
-    With less than two cycles of history there is no pattern to take out.
+    `only_in_days` is for models with a season of their own, which cannot hold a year of days or
+    weeks: other data goes to them as it is.
     """
+
+    model: Model
+    only_in_days: bool = False
+
+    def minimum_length(self, frequency: Frequency) -> int:
+        return self.model.minimum_length(frequency)
+
+    def estimate(self, history: Series) -> Fitted:
+        if self.only_in_days and not history.frequency.in_days:
+            return self.model.fit(history)
+        scale = LogScale.suiting(history.values)
+        seasons = learn_seasons(scale.forward(history.values), history.first)
+        if seasons.is_flat:
+            return self.model.fit(history)
+        adjusted = scale.shifted(history.values, -seasons.along(len(history)))
+        return _FittedAdjusted(self.model.fit(history.with_values(adjusted)), seasons, scale)
+
+
+@dataclass(frozen=True)
+class _FittedAdjusted(Fitted):
+    inner: Fitted
+    seasons: Seasons
+    scale: LogScale
+
+    def forecast(self, history: Series, horizon: int) -> Floats:
+        effects = self.seasons.along(len(history) + horizon)
+        adjusted = history.with_values(self.scale.shifted(history.values, -effects[:-horizon]))
+        return self.scale.shifted(self.inner.forecast(adjusted, horizon), effects[-horizon:])
+
+    def describe(self) -> str:
+        return f"{self.inner.describe()}, seasonally adjusted"
+
+
+@dataclass(frozen=True)
+class Damped(Model):
+    """Let growth fade after the first few years, since no trend lasts."""
 
     model: Model
 
@@ -77,43 +123,24 @@ class SeasonallyAdjusted(Model):
         return self.model.minimum_length(frequency)
 
     def estimate(self, history: Series) -> Fitted:
-        season = history.frequency.season
-        if season == 1 or len(history) < 2 * season:
-            return self.model.fit(history)
-        scale = LogScale.suiting(history.values)
-        pattern = _Pattern(seasonal_pattern(scale.forward(history.values), season), scale)
-        return _FittedAdjusted(self.model.fit(pattern.removed(history)), pattern)
-
-
-@dataclass(frozen=True, eq=False)
-class _Pattern:
-    effects: Floats
-    scale: LogScale
-
-    def removed(self, history: Series) -> Series:
-        effects = continued(self.effects, history.frequency.season, len(history))
-        return history.with_values(self._shifted(history.values, -effects))
-
-    def restored(self, history: Series, forecast: Floats) -> Floats:
-        effects = continued(self.effects, history.frequency.season, len(history) + forecast.size)
-        return self._shifted(forecast, effects[len(history) :])
-
-    def _shifted(self, values: Floats, effects: Floats) -> Floats:
-        return self.scale.back(np.maximum(self.scale.forward(values) + effects, self._floor))
-
-    @property
-    def _floor(self) -> float:
-        return -np.inf if self.scale.offset is None else 0.0
+        return _FittedDamped(self.model.fit(history))
 
 
 @dataclass(frozen=True)
-class _FittedAdjusted(Fitted):
+class _FittedDamped(Fitted):
     inner: Fitted
-    pattern: _Pattern
 
     def forecast(self, history: Series, horizon: int) -> Floats:
-        adjusted = self.inner.forecast(self.pattern.removed(history), horizon)
-        return self.pattern.restored(history, adjusted)
+        frequency = history.frequency
+        # 364 days keep the weekdays in step.
+        year = frequency.per_year // frequency.season * frequency.season
+        trusted = min(horizon, _TRUSTED_YEARS * year)
+        path = np.resize(self.inner.forecast(history, trusted), horizon)
+        for start in range(trusted, horizon, year):
+            growth = path[start - year : start] - path[start - 2 * year : start - year]
+            following = path[start - year : start] + _YEARLY_FADE * growth
+            path[start : start + year] = following[: horizon - start]
+        return path
 
     def describe(self) -> str:
-        return f"{self.inner.describe()}, seasonally adjusted"
+        return self.inner.describe()

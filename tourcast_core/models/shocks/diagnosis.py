@@ -1,0 +1,178 @@
+"""What happened to a series, and what it would have looked like had nothing happened."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from tourcast_core.models.base import bridged
+from tourcast_core.models.robust import mean, median
+from tourcast_core.models.seasons import Seasons, learn_seasons
+from tourcast_core.models.shocks import scan
+from tourcast_core.models.shocks.blocks import Blocks
+from tourcast_core.models.shocks.repair import doubtful, repair
+from tourcast_core.models.transforms import LogScale
+from tourcast_core.series import Flags, Floats, Integers, Series
+
+# A season this far below the year's average, in logs, is all but shut and says nothing of the level.
+_SHUT_SEASON = -1.6
+_LEAST_ONE_OFF = 0.2
+
+
+class State(Enum):
+    RECOVERED = "back at its earlier level"
+    SETTLED = "settled below its earlier level"
+    ONGOING = "not over"
+
+
+_STATES = {
+    scan.RECOVERED: State.RECOVERED,
+    scan.SETTLED: State.SETTLED,
+    scan.ONGOING: State.ONGOING,
+}
+
+
+@dataclass(frozen=True)
+class Shock:
+    """Positions in the series; `stop` is one past the last. `depth` is the share lost at the trough.
+
+    `base` is the seasonally adjusted level before it, in logs. A shock that starts at 0 was under
+    way when the data begin, and its base is the level reached since.
+    """
+
+    start: int
+    trough: int
+    stop: int
+    depth: float
+    state: State
+    base: float
+
+    @property
+    def is_collapse(self) -> bool:
+        return self.depth > 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    series: Series
+    scale: LogScale
+    seasons: Seasons
+    adjusted: Floats  # seasonally adjusted logs; NaN where they say nothing of the level
+    shocks: tuple[Shock, ...]
+    jumps: tuple[int, ...]
+
+    @cached_property
+    def in_shock(self) -> Flags:
+        return _mask(self.shocks, len(self.series))
+
+    @cached_property
+    def excess(self) -> Floats:
+        """How far each one-off value lies from its neighbours, in logs; 0 for the other periods."""
+        least = 0.0 if self.scale.offset is None else _LEAST_ONE_OFF
+        normal = np.where(self.in_shock, np.nan, self.adjusted)
+        return scan.one_offs(normal, self.series.frequency.per_year, least)
+
+    @property
+    def one_offs(self) -> Integers:
+        return np.flatnonzero(self.excess)
+
+    @cached_property
+    def calmed(self) -> Series:
+        """With gaps and shocks filled in, and earlier levels moved to meet any lasting shift."""
+        series = self.series
+        if not (self.shocks or self.jumps or np.isnan(series.values).any()):
+            return series
+        effects = self.seasons.along(len(series))
+        levels = self.scale.forward(series.values) - effects
+        stretches = np.array([(s.start, s.stop, s.base) for s in self.shocks]).reshape(-1, 3)
+        jumps, year = np.array(self.jumps, dtype=np.int64), series.frequency.per_year
+        repair(levels, self.adjusted, stretches, jumps, year)
+        values = self.scale.back(bridged(levels) + effects)
+        return series.with_values(values if self.scale.offset is None else np.maximum(values, 0))
+
+    @cached_property
+    def cleaned(self) -> Series:
+        """`calmed`, and without its one-off values too."""
+        if not self.excess.any():
+            return self.calmed
+        return self.series.with_values(self.scale.shifted(self.calmed.values, -self.excess))
+
+    def usual(self, shock: Shock, length: int) -> Floats:
+        """The level before a shock, held with its seasons, for `length` periods from the start."""
+        return np.maximum(self.scale.back(shock.base + self.seasons.along(length)), 0.0)
+
+
+@lru_cache(maxsize=256)
+def diagnose(series: Series) -> Diagnosis:
+    """Read a series' shocks, using nothing but its own values and the planner's marks."""
+    scale, year = LogScale.suiting(series.values), series.frequency.per_year
+    logs = scale.forward(series.values)
+    if scale.offset is None:
+        # Without a floor of zero there is no share to lose.
+        seasons = learn_seasons(logs, series.first)
+        return Diagnosis(series, scale, seasons, logs - seasons.along(logs.size), (), ())
+    blocks = Blocks.of(series)
+    left_out = doubtful(logs, year // series.frequency.season * series.frequency.season)
+    for _ in range(2):
+        seasons = learn_seasons(np.where(left_out, np.nan, logs), series.first)
+        effects = seasons.along(logs.size)
+        adjusted = np.where((effects < _SHUT_SEASON) & (logs < 0.5), np.nan, logs - effects)
+        shocks, jumps = _breaks(adjusted, blocks)
+        shocks = _marked(shocks, series, adjusted)
+        found = _mask(shocks, logs.size)
+        if np.array_equal(found, left_out) or np.count_nonzero(~found) < year:
+            break
+        left_out = found
+    measured = tuple(_measured(shock, adjusted, blocks, scale) for shock in shocks)
+    return Diagnosis(series, scale, seasons, adjusted, measured, jumps)
+
+
+def _breaks(adjusted: Floats, blocks: Blocks) -> tuple[list[Shock], tuple[int, ...]]:
+    shocks, jumps = [], []
+    for kind, first, after, base in scan.scan(blocks.means(adjusted), blocks.a_year).tolist():
+        start = blocks.turning_point(adjusted, int(first))
+        if kind == scan.JUMP:
+            jumps.append(start)
+        else:
+            stop = max(blocks.position(int(after)), start + 1)
+            shocks.append(Shock(start, start, stop, 0.0, _STATES[int(kind)], base))
+    return shocks, tuple(jumps)
+
+
+def _marked(shocks: list[Shock], series: Series, adjusted: Floats) -> list[Shock]:
+    """Each of the planner's marks replaces the shocks that it touches."""
+    length, half_year = len(series), max(series.frequency.per_year // 2, 1)
+    for mark in series.marks:
+        start = max(series.first.containing(mark.start).since(series.first), 0)
+        stop = length
+        if mark.stop is not None:
+            stop = min(series.first.containing(mark.stop - 1).since(series.first) + 1, length)
+        if start >= stop:
+            continue
+        shocks = [shock for shock in shocks if shock.stop <= start or shock.start >= stop]
+        after = median(adjusted[stop : stop + half_year])
+        base = median(adjusted[max(start - half_year, 0) : start]) if start else after
+        if mark.shock and not np.isnan(base):
+            ended = State.SETTLED if after < base - 0.05 else State.RECOVERED
+            state = State.ONGOING if stop == length else ended
+            shocks.append(Shock(start, start, stop, 0.0, state, base))
+    return sorted(shocks, key=lambda shock: shock.start)
+
+
+def _measured(shock: Shock, adjusted: Floats, blocks: Blocks, scale: LogScale) -> Shock:
+    inside = np.nan_to_num(adjusted[shock.start : shock.stop], nan=np.inf)
+    trough = shock.start + int(inside.argmin())
+    around = adjusted[max(trough - blocks.size // 2, shock.start) : trough + blocks.size // 2 + 1]
+    lowest, before = scale.back(np.array([mean(around), shock.base]))
+    depth = float(np.clip(1 - lowest / before, 0, 1)) if before > 0 else 0.0
+    return replace(shock, trough=trough, depth=depth)
+
+
+def _mask(shocks: list[Shock] | tuple[Shock, ...], length: int) -> Flags:
+    mask = np.zeros(length, dtype=bool)
+    for shock in shocks:
+        mask[shock.start : shock.stop] = True
+    return mask
