@@ -40,7 +40,8 @@ class Backtest:
     """Forecasts with a row for each origin and a column for each step ahead.
 
     A failed origin's row is NaN, and `failures` has its reason. The real forecast is the row
-    whose origin is the series' length. `fitted` is the fit behind the last row.
+    whose origin is the series' length. `fitted` is the fit behind the last row. A
+    combination's `weights` are each member's weight or coefficient at that row's first step.
     """
 
     series: Series
@@ -48,6 +49,7 @@ class Backtest:
     forecasts: Floats
     failures: Mapping[int, str]
     fitted: Fitted | None = None
+    weights: Floats | None = None
 
     @property
     def targets(self) -> Integers:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -32,13 +32,21 @@ class Best(Enum):
 
 @dataclass(frozen=True)
 class Column:
-    """`key` heads the column for programs, and `label` for people."""
+    """`key` heads the column for programs, and `label` for people.
+
+    Where cells hold ids, `names` has the title that people read in place of each.
+    """
 
     key: str
     label: str
     format: Format = Format.TEXT
     help: str = ""
     best: Best | None = None
+    names: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def spell(self, cell: Any) -> str:
+        """A cell of text as people read it."""
+        return "" if pd.isna(cell) else self.names.get(cell, str(cell))
 
 
 SERIES = Column("series", "Series")

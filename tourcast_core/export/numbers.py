@@ -59,7 +59,7 @@ def best_rows(table: Table, column: Column) -> Flags:
 def spelled(table: Table, column: Column) -> list[str]:
     """A column as people read it, with an empty text where there is no figure."""
     if column.format is Format.TEXT:
-        return ["" if pd.isna(cell) else str(cell) for cell in table.frame[column.key]]
+        return [column.spell(cell) for cell in table.frame[column.key]]
     values = figures(table, column)
     ending = "%" if column.format is Format.PERCENT else "f"
     pattern = f"z,.{decimals(column.format, values)}{ending}"

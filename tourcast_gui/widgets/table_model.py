@@ -39,7 +39,7 @@ class Cells:
 
     def spell(self, row: int, grouped: bool = True) -> str:
         if not self.numeric:
-            return "" if pd.isna(cell := self._text[row]) else str(cell)
+            return self.column.spell(self._text[row])
         if not grouped and np.isnan(self._figures[row]):
             return ""
         figure, format = self._figures[row], self.column.format
@@ -53,7 +53,7 @@ class Cells:
             keys = self._figures[rows]
         else:
             codes, words = pd.factorize(self._text[rows])
-            folded = [str(word).casefold() for word in words]
+            folded = [self.column.spell(word).casefold() for word in words]
             ranks = np.argsort(sorted(range(len(folded)), key=folded.__getitem__))
             keys = np.append(ranks, np.nan)[codes]
         return rows[np.argsort(-keys if descending else keys, kind="stable")]
