@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from tourcast_core.models.arima.family import Arima, Sarima
+from tourcast_core.models.automatic import Automatic
 from tourcast_core.models.base import Model
-from tourcast_core.models.baseline import Naive, SeasonalNaive
+from tourcast_core.models.baseline import Naive, SeasonalGrowth, SeasonalNaive
 from tourcast_core.models.ets.family import Ets, Theta
 from tourcast_core.models.grey import Grey
+from tourcast_core.models.influences import Explained
+from tourcast_core.models.recovery import Recovery
 from tourcast_core.models.transforms import SeasonallyAdjusted
 
 
@@ -18,11 +21,14 @@ class Entry:
 
 
 MODELS = (
+    Entry("auto", "Automatic", Explained(Automatic(), holidays=True)),
+    Entry("recovery", "Recovery from a shock", Recovery()),
     Entry("snaive", "Seasonal naive", SeasonalNaive()),
+    Entry("snaive-growth", "Seasonal naive with growth", SeasonalGrowth()),
     Entry("naive", "Seasonally adjusted naive", SeasonallyAdjusted(Naive())),
     Entry("theta", "Theta", SeasonallyAdjusted(Theta())),
-    Entry("ets", "Exponential smoothing (ETS)", Ets()),
-    Entry("sarima", "Seasonal ARIMA", Sarima()),
+    Entry("ets", "Exponential smoothing (ETS)", SeasonallyAdjusted(Ets(), only_in_days=True)),
+    Entry("sarima", "Seasonal ARIMA", SeasonallyAdjusted(Sarima(), only_in_days=True)),
     Entry("arima", "ARIMA, seasonally adjusted", SeasonallyAdjusted(Arima())),
     Entry("gm", "Grey GM(1,1)", SeasonallyAdjusted(Grey())),
 )

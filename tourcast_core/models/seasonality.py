@@ -6,6 +6,9 @@ from tourcast_core.kernels import kernel
 from tourcast_core.models.robust import median
 from tourcast_core.series import Floats
 
+# Past this, a state for each season is too many to estimate: adjust the series first.
+LONGEST_SEASON = 24
+
 
 @kernel
 def centred_average(values: Floats, season: int) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from tourcast_core.errors import FitError
 from tourcast_core.models.arima.differencing import differences_needed
 from tourcast_core.models.arima.engine import Estimate, Order, Sample, estimate
-from tourcast_core.models.seasonality import seasonal_strength
+from tourcast_core.models.seasonality import LONGEST_SEASON, seasonal_strength
 from tourcast_core.series import Floats
 
 _STRONG_SEASON = 0.5
@@ -27,7 +27,7 @@ _STEPS = (
 
 def first_order(values: Floats, season: int) -> Order:
     """The differences that the values need, with one MA term of each kind: the airline model."""
-    if season == 1 or values.size < 2 * season + 3:
+    if not 1 < season <= LONGEST_SEASON or values.size < 2 * season + 3:
         d = differences_needed(values, 1)
         return Order(d=d, q=1, constant=True)
     seasonal_d = int(seasonal_strength(values, season) > _STRONG_SEASON)

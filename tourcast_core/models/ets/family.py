@@ -11,11 +11,10 @@ from tourcast_core.errors import FitError
 from tourcast_core.models.base import Fitted, Model, bridged
 from tourcast_core.models.ets.engine import Estimate, Form, Sample
 from tourcast_core.models.ets.recursion import ADDITIVE, DAMPED, MULTIPLICATIVE, NONE
+from tourcast_core.models.seasonality import LONGEST_SEASON
 from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Series
 
-# Past this, a state for each season is too many to estimate: adjust the series first.
-LONGEST_SEASON = 24
 _LEAST_WEIGHT = 0.02
 
 

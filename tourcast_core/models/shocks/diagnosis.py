@@ -9,17 +9,16 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from tourcast_core.models.base import bridged
-from tourcast_core.models.robust import mean, median
+from tourcast_core.models.robust import deviation, mean, median
 from tourcast_core.models.seasons import Seasons, learn_seasons
 from tourcast_core.models.shocks import scan
 from tourcast_core.models.shocks.blocks import Blocks
-from tourcast_core.models.shocks.repair import doubtful, repair
+from tourcast_core.models.shocks.repair import doubtful, one_offs, repair
 from tourcast_core.models.transforms import LogScale
 from tourcast_core.series import Flags, Floats, Integers, Series
 
 # A season this far below the year's average, in logs, is all but shut and says nothing of the level.
 _SHUT_SEASON = -1.6
-_LEAST_ONE_OFF = 0.2
 
 
 class State(Enum):
@@ -71,9 +70,8 @@ class Diagnosis:
     @cached_property
     def excess(self) -> Floats:
         """How far each one-off value lies from its neighbours, in logs; 0 for the other periods."""
-        least = 0.0 if self.scale.offset is None else _LEAST_ONE_OFF
         normal = np.where(self.in_shock, np.nan, self.adjusted)
-        return scan.one_offs(normal, self.series.frequency.per_year, least)
+        return one_offs(normal, self.series.frequency.per_year, self.scale.offset is not None)
 
     @property
     def one_offs(self) -> Integers:
@@ -100,6 +98,12 @@ class Diagnosis:
             return self.calmed
         return self.series.with_values(self.scale.shifted(self.calmed.values, -self.excess))
 
+    @cached_property
+    def noise(self) -> float:
+        """The scatter of normal periods around their level, in logs, at the scale of blocks."""
+        normal = Blocks.of(self.series).means(np.where(self.in_shock, np.nan, self.adjusted))
+        return float(np.nan_to_num(deviation(np.diff(normal)) / np.sqrt(2), nan=0.1))
+
     def usual(self, shock: Shock, length: int) -> Floats:
         """The level before a shock, held with its seasons, for `length` periods from the start."""
         return np.maximum(self.scale.back(shock.base + self.seasons.along(length)), 0.0)
@@ -123,6 +127,9 @@ def diagnose(series: Series) -> Diagnosis:
         shocks, jumps = _breaks(adjusted, blocks)
         shocks = _marked(shocks, series, adjusted)
         found = _mask(shocks, logs.size)
+        if np.count_nonzero(~found) < 3 * year:
+            # With so few normal years, the open part of a shock must help to show the seasons.
+            found &= ~(adjusted > max((s.base for s in shocks), default=0.0) - scan.COLLAPSE)
         if np.array_equal(found, left_out) or np.count_nonzero(~found) < year:
             break
         left_out = found

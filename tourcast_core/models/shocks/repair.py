@@ -3,10 +3,12 @@
 import numpy as np
 
 from tourcast_core.kernels import kernel
-from tourcast_core.models.robust import median
+from tourcast_core.models.robust import deviation, median
 from tourcast_core.models.seasonality import local_line
 from tourcast_core.models.shocks.scan import COLLAPSE
 from tourcast_core.series import Flags, Floats, Integers
+
+_LEAST_ONE_OFF = 0.2
 
 
 @kernel
@@ -45,3 +47,28 @@ def repair(levels: Floats, adjusted: Floats, shocks: Floats, jumps: Integers, ye
     for t in range(length - 1, -1, -1):
         moved += 0.0 if np.isnan(steps[t + 1]) else steps[t + 1]
         levels[t] += moved
+
+
+@kernel
+def one_offs(adjusted: Floats, year: int, in_logs: bool) -> Floats:
+    """How far each one-off value lies from its neighbours' median; 0 for all other periods."""
+    length, reach = adjusted.size, max(min(year // 4, 3), 2)
+    distances, around = np.full(length, np.nan), adjusted.copy()
+    for t in range(length):
+        around[t] = np.nan
+        distances[t] = adjusted[t] - median(around[max(t - reach, 0) : t + reach + 1])
+        around[t] = adjusted[t]
+    usual, span = deviation(distances), max(3 * year, 12)
+    excess = np.zeros(length)
+    for t in range(length):
+        # The latest value may be news, and so may a whole quarter: only a gross error is set aside.
+        least = in_logs * (COLLAPSE if year < 12 or t == length - 1 else _LEAST_ONE_OFF)
+        if abs(distances[t]) > max(5.0 * usual, least):
+            nearby = deviation(distances[max(t - span, 0) : t + span])
+            # Next to a step, a value is far from one side only.
+            before = adjusted[t] - median(adjusted[max(t - reach, 0) : t])
+            after = adjusted[t] - median(adjusted[t + 1 : t + reach + 1])
+            stepped = before / distances[t] < 0.5 or after / distances[t] < 0.5
+            if abs(distances[t]) > 5.0 * nearby and not stepped:
+                excess[t] = distances[t]
+    return excess

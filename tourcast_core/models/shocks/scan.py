@@ -25,7 +25,12 @@ def scan(adjusted: Floats, year: int) -> Floats:
     drift = median(surprises[0])
     usual = np.array([deviation(surprises[0]), deviation(surprises[1])])
     normal, found, count = adjusted.copy(), np.zeros((length, 4)), 0
-    t = lookback
+    t, plateau = _opening_climb(adjusted, year)
+    if t:
+        found[0, 0], found[0, 2], found[0, 3] = ONGOING if t == length else RECOVERED, t, plateau
+        count = 1
+        normal[:t] = median(adjusted[t - 1 : t + lookback])
+    t = max(t, lookback)
     while t < length:
         base = median(normal[t - lookback : t]) + min(drift, 0.0)
         step, stop, kind = adjusted[t] - base, t + 1, -1
@@ -48,6 +53,28 @@ def scan(adjusted: Floats, year: int) -> Floats:
 @kernel
 def _lookback(year: int) -> int:
     return max(year // 2, min(year, 3))
+
+
+@kernel
+def _opening_climb(adjusted: Floats, year: int) -> tuple[int, float]:
+    """If the data open in a collapse: the period after the climb out of it, and the level reached."""
+    half, quarter = year // 2, year // 4
+    if year < 4 or adjusted.size < year:
+        return 0, 0.0
+    levels = np.empty(min(adjusted.size - quarter + 1, _LONGEST_COLLAPSE_YEARS * year))
+    lowest, plateau, steepest = np.inf, -np.inf, 0.0
+    for t in range(levels.size):
+        levels[t] = median(adjusted[t : t + quarter])
+        lowest = min(lowest, levels[t]) if t <= half else lowest
+        plateau = max(plateau, median(adjusted[t : t + year]))
+        steepest = max(steepest, levels[t] - levels[max(t - year, 0)])
+    if not (plateau - lowest > 2.0 * COLLAPSE and steepest > 1.5 * COLLAPSE):
+        return 0, 0.0
+    for t in range(half, min(levels.size, adjusted.size - half)):
+        if levels[t] > plateau - 0.15:
+            return t, plateau
+    # Still climbing, toward a level that the data do not show: as far again as in the last half-year.
+    return adjusted.size, plateau + min(max(levels[-1] - levels[-1 - half], 0.0), COLLAPSE)
 
 
 @kernel
@@ -96,10 +123,12 @@ def _falls(ahead: Floats, base: float, noise: tuple[float, float], year: int) ->
 @kernel
 def _jumps(ahead: Floats, base: float, noise: tuple[float, float], year: int) -> bool:
     """Whether the level steps up here at once, and stays up for a year or to the end."""
-    if ahead.size < 3:
+    if ahead.size < 3 or year < 4:
         return False
+    # In coarse data a spurt of growth looks much like a step, so a step must be the clearer.
+    significant = _SIGNIFICANT + 1.0 if year >= 12 else 2.0 * _SIGNIFICANT
     rise = median(ahead[: max(year // 2, 3)]) - base
-    if not rise > max((_SIGNIFICANT + 1.0) * noise[1], 3.0 * noise[0], _LEAST_JUMP):
+    if not rise > max(significant * noise[1], 3.0 * noise[0], _LEAST_JUMP):
         return False
     for value in ahead[: max(year, 3)]:
         if value - base < 0.5 * rise:
@@ -160,26 +189,3 @@ def _has_settled(
         changes[k] = since[since.size - year + k] - since[since.size - 2 * year + k]
     steady = base - trough < COLLAPSE or deviation(changes) < max(3.0 * noise[0], 0.1)
     return steady and mean(changes) < 0.04
-
-
-@kernel
-def one_offs(adjusted: Floats, year: int, least: float) -> Floats:
-    """How far each one-off value lies from its neighbours' median; 0 for all other periods."""
-    length, reach = adjusted.size, max(min(year // 4, 3), 2)
-    distances, around = np.full(length, np.nan), adjusted.copy()
-    for t in range(length):
-        around[t] = np.nan
-        distances[t] = adjusted[t] - median(around[max(t - reach, 0) : t + reach + 1])
-        around[t] = adjusted[t]
-    usual, span = deviation(distances), max(3 * year, 12)
-    excess = np.zeros(length)
-    for t in range(length):
-        if abs(distances[t]) > max(5.0 * usual, least):
-            nearby = deviation(distances[max(t - span, 0) : t + span])
-            # Next to a step, a value is far from one side only.
-            before = adjusted[t] - median(adjusted[max(t - reach, 0) : t])
-            after = adjusted[t] - median(adjusted[t + 1 : t + reach + 1])
-            stepped = before / distances[t] < 0.5 or after / distances[t] < 0.5
-            if abs(distances[t]) > 5.0 * nearby and not stepped:
-                excess[t] = distances[t]
-    return excess
