@@ -3,7 +3,15 @@
 from dataclasses import dataclass
 
 from tourcast_core.combine.base import Combiner
-from tourcast_core.combine.linear import SimpleAverage, VarianceCovariance
+from tourcast_core.combine.choquet import ChoquetCombination
+from tourcast_core.combine.grey import GreyCombination
+from tourcast_core.combine.learned import Perceptron, RadialBasis, SupportVectors
+from tourcast_core.combine.linear import (
+    DiscountedErrors,
+    QuadraticProgramme,
+    SimpleAverage,
+    VarianceCovariance,
+)
 
 
 @dataclass(frozen=True)
@@ -16,6 +24,13 @@ class Entry:
 COMBINERS = (
     Entry("sa", "Simple average", SimpleAverage()),
     Entry("vaco", "Variance-covariance weights", VarianceCovariance()),
+    Entry("dmsfe", "Discounted errors (DMSFE)", DiscountedErrors()),
+    Entry("qp", "Least-squares weights (QP)", QuadraticProgramme()),
+    Entry("gfcm", "Grey combination (GFCM)", GreyCombination()),
+    Entry("na-fcm", "Choquet integral (NA-FCM)", ChoquetCombination()),
+    Entry("mlp", "Neural network (MLP)", Perceptron()),
+    Entry("svr", "Support vectors (SVR)", SupportVectors()),
+    Entry("rbfn", "Radial basis network (RBFN)", RadialBasis()),
 )
 
 BY_ID = {entry.id: entry for entry in COMBINERS}

@@ -4,41 +4,164 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 
 from tourcast_core.backtest import Backtest
-from tourcast_core.series import Floats
+from tourcast_core.progress import Progress
+from tourcast_core.series import Flags, Floats
+
+# Random methods are run this often, and their forecasts averaged.
+TRIALS = 10
+# A combination stays within this share beyond its lowest and highest members.
+_LEEWAY = 0.25
 
 
-class Combiner(ABC):
-    """A frozen dataclass of settings."""
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The members' past forecasts for one step ahead, and what then happened, oldest first.
+
+    `ages` counts the periods from each of those to the latest known. Values are in units of the
+    actuals' mean size.
+    """
+
+    forecasts: Floats
+    actuals: Floats
+    ages: Floats
+
+    @property
+    def errors(self) -> Floats:
+        return self.forecasts - self.actuals[:, None]
+
+    @property
+    def shares(self) -> Floats:
+        """What turns absolute errors into their MAPE. An actual near zero cannot take it over."""
+        return 1 / (np.maximum(np.abs(self.actuals), 0.1) * self.actuals.size)
+
+
+class Rule(ABC):
+    """What a combiner has learnt. `weights` has a figure for each member, where that is sense."""
+
+    weights: Floats | None = None
 
     @abstractmethod
-    def combine(self, past: Floats, actuals: Floats, latest: Floats) -> float:
-        """One forecast from the members' `latest`.
+    def apply(self, forecasts: Floats) -> Floats:
+        """Combine an array of origins by steps by members into one of origins by steps.
 
-        `past` has a row for each earlier origin whose actual is known, oldest first, and a
-        column for each member. It may have no rows.
+        The origins are those of the evidence and then later ones, in its units. The result for
+        one origin may draw on earlier ones, but never on a later one.
         """
 
 
-def combined(members: Sequence[Backtest], combiner: Combiner) -> Backtest:
+@dataclass(frozen=True, eq=False)
+class WeightedMean(Rule):
+    weights: Floats
+
+    def apply(self, forecasts: Floats) -> Floats:
+        return forecasts @ self.weights
+
+
+class Combiner(ABC):
+    """A frozen dataclass of settings.
+
+    With fewer than `fewest` past errors the members are simply averaged. Along a backtest it
+    learns `lessons` times (at each origin, if None), and afresh at each of `steps` ahead.
+    """
+
+    fewest: ClassVar[int] = 3
+    lessons: ClassVar[int | None] = 8
+    steps: ClassVar[tuple[int, ...]] = (1, 2, 3, 6, 12)
+
+    @abstractmethod
+    def learn(self, evidence: Evidence) -> Rule: ...
+
+    def prepare(self, member: Backtest, progress: Progress) -> Backtest:
+        """The member as this combiner uses it."""
+        return member
+
+
+@dataclass(frozen=True)
+class Holdout:
+    """The paper's design: one step ahead, learnt once at `origin` and tested from there on."""
+
+    origin: int
+    step: int
+
+
+def combined(
+    members: Sequence[Backtest],
+    combiner: Combiner,
+    progress: Progress | None = None,
+    holdout: Holdout | None = None,
+) -> Backtest:
     """The combination's own backtest. A member that fails at an origin sits that origin out."""
+    progress = progress or Progress()
+    members = [combiner.prepare(member, progress) for member in members]
     first = members[0]
     stacked = np.stack([member.forecasts for member in members], axis=-1)
-    forecasts = np.full(first.forecasts.shape, np.nan)
-    failures, targets = {}, first.targets
-    for row, origin in enumerate(first.origins.tolist()):
-        present = ~np.isnan(stacked[row, 0])
-        if not present.any():
-            failures[origin] = first.failures[origin]
-            continue
-        usable = stacked[:, :, present]
-        known = (targets < origin) & ~np.isnan(first.actuals + usable.sum(axis=-1))
-        for step in range(len(stacked[row])):
-            rows = known[:, step]
-            forecasts[row, step] = combiner.combine(
-                usable[rows, step], first.actuals[rows, step], usable[row, step]
-            )
-    return Backtest(first.series, first.origins, forecasts, failures)
+    present = ~np.isnan(stacked[:, 0])
+    teams = present @ (1 << np.arange(len(members)))
+    forecasts, weights = np.full(first.forecasts.shape, np.nan), None
+    edges = [step - 1 for step in combiner.steps if step <= stacked.shape[1]] + [stacked.shape[1]]
+    spans = [(holdout.step - 1, holdout.step)] if holdout else list(pairwise(edges))
+    for start, stop in pairwise([*_lesson_rows(first, combiner, holdout), len(stacked)]):
+        for team in set(teams[start:stop].tolist()) - {0}:
+            rows = start + np.flatnonzero(teams[start:stop] == team)
+            playing = present[rows[0]]
+            usable = (teams[:stop] & team) == team
+            own = stacked[:stop, :, playing]
+            values, rule = _teach(first, own, usable, start, spans, combiner, progress)
+            forecasts[rows] = values[rows]
+            if rows[-1] == len(stacked) - 1 and rule.weights is not None:
+                weights = np.zeros(len(members))
+                weights[playing] = rule.weights
+    lowest, highest = np.fmin.reduce(stacked, axis=-1), np.fmax.reduce(stacked, axis=-1)
+    forecasts = forecasts.clip(lowest - _LEEWAY * abs(lowest), highest + _LEEWAY * abs(highest))
+    failures = {origin: first.failures[origin] for origin in first.origins[teams == 0].tolist()}
+    return Backtest(first.series, first.origins, forecasts, failures, weights=weights)
+
+
+def _lesson_rows(test: Backtest, combiner: Combiner, holdout: Holdout | None) -> list[int]:
+    count, start = len(test.origins), 0
+    if holdout:
+        start = int(np.searchsorted(test.origins, holdout.origin))
+    if combiner.lessons is None:
+        return list(range(start, count))
+    if holdout:
+        return [start]
+    spread = np.linspace(min(combiner.fewest, count - 1), count - 1, combiner.lessons)
+    return sorted({0, *spread.astype(int).tolist()})
+
+
+def _teach(
+    test: Backtest,
+    forecasts: Floats,
+    usable: Flags,
+    row: int,
+    spans: list[tuple[int, int]],
+    combiner: Combiner,
+    progress: Progress,
+) -> tuple[Floats, Rule]:
+    """Learn from what is known at `row`, and combine that row and the later ones.
+
+    A span of steps with too few errors keeps the rule of the one before. The first is returned.
+    """
+    count, _, size = forecasts.shape
+    origin, values = test.origins[row], np.full(forecasts.shape[:2], np.nan)
+    rule: Rule = WeightedMean(np.full(size, 1 / size))
+    rules, sequence, unit = [], usable, 1.0
+    for near, far in spans:
+        progress.check()
+        ages, actuals = origin - 1 - near - test.origins[:count], test.actuals[:count, near]
+        known = usable & (ages >= 0) & ~np.isnan(actuals)
+        if size > 1 and np.count_nonzero(known) >= combiner.fewest and actuals[known].any():
+            unit, sequence = np.abs(actuals[known]).mean(), known | (usable & (ages < 0))
+            # Rounding gives a random search the very same problem in any unit.
+            past, seen = (forecasts[known, near] / unit).round(7), (actuals[known] / unit).round(7)
+            rule = combiner.learn(Evidence(np.ascontiguousarray(past), seen, ages[known] * 1.0))
+        values[sequence, near:far] = unit * rule.apply(forecasts[sequence, near:far] / unit)
+        rules.append(rule)
+    return values, rules[0]

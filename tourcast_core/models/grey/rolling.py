@@ -1,0 +1,100 @@
+"""From arrivals to a grey forecast and back: seasonal factors, logs and the rolling window."""
+
+import math
+
+import numpy as np
+
+from tourcast_core.kernels import kernel
+from tourcast_core.models.grey.curve import fit_curve
+from tourcast_core.series import Floats
+
+SHORTEST, LONGEST = 4, 10
+# A curve through so few values is followed for this many steps, and then left to level off.
+TRUSTED_STEPS = 4
+_FADE = 0.7
+# Logs are taken in a unit that puts the window's mean here, as tens of thousands roughly do for
+# the paper's markets. The fractional and Bernoulli curves would otherwise depend on the unit.
+_LEVEL = 3.5
+# A value, or a season, below this share of the mean is all but shut.
+_SHUT = 0.05
+_TRIALS = 15
+
+
+@kernel
+def seasonal_factors(values: Floats, season: int) -> Floats:
+    """Each season's mean over the overall mean. All are 1 until a cycle has been seen."""
+    sums, counts, factors = np.zeros(season), np.zeros(season), np.ones(season)
+    total, known = 0.0, 0
+    for t in range(values.size):
+        if not math.isnan(values[t]):
+            sums[t % season] += values[t]
+            counts[t % season] += 1
+            total, known = total + values[t], known + 1
+    for s in range(season if values.size > season and total > 0 else 0):
+        if counts[s]:
+            factors[s] = sums[s] / counts[s] * known / total
+    return factors
+
+
+@kernel
+def latest_adjusted(values: Floats, factors: Floats, count: int) -> Floats:
+    """The last `count` seasonally adjusted values, passing over gaps and shut seasons."""
+    latest, place = np.empty(count), count
+    for t in range(values.size - 1, -1, -1):
+        factor = factors[t % factors.size]
+        if factor > _SHUT and not math.isnan(values[t]):
+            place -= 1
+            latest[place] = values[t] / factor
+            if place == 0:
+                break
+    return latest[place:]
+
+
+@kernel
+def extend(window: Floats, fractional: bool, bernoulli: bool, horizon: int) -> Floats:
+    """The values after a window, from a curve through its logs. Too few values are just held."""
+    size, path = window.size, np.empty(horizon)
+    mean, lowest, highest = 0.0, np.inf, 0.0
+    for value in window:
+        mean, lowest, highest = mean + value / size, min(lowest, value), max(highest, value)
+    if size < SHORTEST or highest - lowest <= 1e-9 * highest:
+        for step in range(horizon):
+            path[step] = window[-1] if size else np.nan
+        return path
+    lift, logs, curve = (
+        max(_SHUT * mean - lowest, 0.0),
+        np.empty(size),
+        np.empty(size + TRUSTED_STEPS),
+    )
+    for k in range(size):
+        logs[k] = _LEVEL + math.log((window[k] + lift) / mean)
+    fit_curve(logs, fractional, bernoulli, curve)
+    level, slope = 0.0, curve[-1] - curve[-2]
+    for step in range(horizon):
+        if step < TRUSTED_STEPS:
+            level = curve[size + step]
+        else:
+            slope *= _FADE
+            level += slope
+        path[step] = mean * math.exp(level - _LEVEL) - lift
+    return path
+
+
+@kernel
+def window_errors(values: Floats, season: int, fractional: bool, bernoulli: bool) -> Floats:
+    """The summed percentage errors of each window (rows) at each step, on the latest periods."""
+    errors = np.zeros((LONGEST - SHORTEST + 1, TRUSTED_STEPS))
+    first = max(values.size - _TRIALS, min(LONGEST, values.size - SHORTEST))
+    for origin in range(max(first - TRUSTED_STEPS + 1, SHORTEST), values.size):
+        factors = seasonal_factors(values[:origin], season)
+        latest = latest_adjusted(values[:origin], factors, LONGEST)
+        for row in range(errors.shape[0]):
+            window = latest[max(latest.size - SHORTEST - row, 0) :]
+            path = extend(window, fractional, bernoulli, errors.shape[1])
+            for target in range(max(origin, first), min(origin + TRUSTED_STEPS, values.size)):
+                if values[target] > 0:
+                    forecast = path[target - origin] * factors[target % season]
+                    miss = abs(forecast / values[target] - 1.0)
+                    # One miss at a closure would otherwise settle the choice alone.
+                    errors[row, target - origin] += miss if miss < 1.0 else 1.0
+    return errors
