@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tourcast_core.errors import TourCastError
+from tourcast_core.importing.choices import Changes, Question, named
 from tourcast_core.series import Integers
 
 BLANK = 0
@@ -22,6 +24,7 @@ class Grid:
 
     A content is trimmed text, or a float where a workbook stored a number. `separator` is empty
     for a workbook. A `turned` grid has rows and columns swapped, but names places as the file does.
+    `top` and `left` count the rows and columns of the sheet that lie before a cut-out table.
     """
 
     file: str
@@ -30,6 +33,8 @@ class Grid:
     contents: NDArray[np.object_]
     cells: Integers
     turned: bool = False
+    top: int = 0
+    left: int = 0
 
     @staticmethod
     def of(file: str, sheet: str, separator: str, table: NDArray[Any]) -> Grid:
@@ -43,7 +48,13 @@ class Grid:
         return Grid(file, sheet, separator, trimmed, codes[1:].reshape(table.shape, order="F"))
 
     def turn(self) -> Grid:
-        return replace(self, cells=self.cells.T, turned=not self.turned)
+        return replace(
+            self, cells=self.cells.T, turned=not self.turned, top=self.left, left=self.top
+        )
+
+    def cut(self, start: int, stop: int) -> Grid:
+        """Those rows alone."""
+        return replace(self, cells=self.cells[start:stop], top=self.top + start)
 
     def word(self, content: int) -> str:
         """One content as a single line of text."""
@@ -66,14 +77,16 @@ class Grid:
 
     def place(self, row: int, column: int) -> str:
         """A cell as a spreadsheet shows it."""
+        row, column = row + self.top, column + self.left
         row, column = (column, row) if self.turned else (row, column)
         return f"row {row + 1}, column {_letters(column)}"
 
     def row_name(self, row: int) -> str:
+        row += self.top
         return f"column {_letters(row)}" if self.turned else f"row {row + 1}"
 
     def column_name(self, column: int) -> str:
-        return f"row {column + 1}" if self.turned else f"column {_letters(column)}"
+        return self.turn().row_name(column)
 
     def quote(self, row: int, column: int) -> str:
         text = self.text(row, column)
@@ -81,6 +94,17 @@ class Grid:
 
     def error(self, row: int, column: int, problem: str) -> TourCastError:
         return TourCastError(f"{self.title}, {self.place(row, column)}: {problem}")
+
+    def ask(
+        self,
+        row: int,
+        column: int,
+        cause: str,
+        choice: str,
+        answers: Mapping[str, Changes] | None = None,
+    ) -> Question:
+        message = self.error(row, column, f"{cause} Set {named(choice)}.")
+        return Question(str(message), choice, answers)
 
 
 def fill_down(cells: Integers) -> Integers:

@@ -7,12 +7,13 @@ import io
 import re
 import zipfile
 from collections import Counter
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+import chardet
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tourcast_core.errors import TourCastError
@@ -25,13 +26,22 @@ MAX_CELLS = 20_000_000
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also occur inside numbers
-_ENCODINGS = "utf_8 utf_16 utf_32 cp1252 cp1251 cp932 cp949 gb18030 cp950 cp874".split()
 _SAMPLE_CHARACTERS = 100_000
 _SAVE_AS = "Open it in a spreadsheet program and save it as CSV or xlsx."
 
 
-def load(path: Path, choices: ImportChoices, progress: Progress) -> list[Grid]:
+@dataclass(frozen=True)
+class Book:
+    """The grids of the sheets to be read, and the names of all of a workbook's sheets."""
+
+    file: str
+    grids: list[Grid]
+    sheet_names: tuple[str, ...] = ()
+
+
+def load(path: Path, choices: ImportChoices, progress: Progress) -> Book:
     """The content decides how a file is read, since downloads often carry the wrong ending."""
+    progress.begin(f"Opening {path.name}")
     try:
         _check_bytes(path.name, path.stat().st_size)
         data = path.read_bytes()
@@ -44,7 +54,12 @@ def load(path: Path, choices: ImportChoices, progress: Progress) -> list[Grid]:
         ) from None
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _workbook(path.name, data, choices, progress)
-    return [_delimited(path.name, _decode(path.name, data, choices))]
+    return split_text(path.name, _decode(path.name, data, choices))
+
+
+def split_text(file: str, text: str) -> Book:
+    _check_bytes(file, len(text))
+    return Book(file, [_delimited(file, text)])
 
 
 def _check_bytes(file: str, size: int) -> None:
@@ -64,12 +79,12 @@ def check_cells(file: str, cells: int) -> None:
 
 
 def _decode(file: str, data: bytes, choices: ImportChoices) -> str:
-    match = from_bytes(
-        data, cp_isolation=[choices.encoding] if choices.encoding else _ENCODINGS
-    ).best()
-    if match is None and choices.encoding:
-        raise TourCastError(f"{file} is not {choices.encoding} text. Change {named('encoding')}.")
-    if match is None or "\0" in (text := str(match)) or text.startswith("%PDF"):
+    encoding = choices.encoding or chardet.detect(data, max_bytes=MAX_BYTES)["encoding"]
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff") if encoding else "\0"
+    except (UnicodeError, LookupError):
+        raise TourCastError(f"{file} is not {encoding} text. Set {named('encoding')}.") from None
+    if "\0" in text or text.startswith("%PDF"):
         raise TourCastError(
             f"{file} is not a table: it holds a picture, a document or other data. "
             "Choose a CSV or Excel file."
@@ -122,7 +137,7 @@ def _regularity(sample: str, separator: str) -> float:
     return max(counts.values(), default=0) * (0.7 if separator == "," else 1)
 
 
-def _workbook(file: str, data: bytes, choices: ImportChoices, progress: Progress) -> list[Grid]:
+def _workbook(file: str, data: bytes, choices: ImportChoices, progress: Progress) -> Book:
     try:
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -140,7 +155,7 @@ def _workbook(file: str, data: bytes, choices: ImportChoices, progress: Progress
                     table = np.array([[_content(cell) for cell in row] for row in rows], object)
                     grids.append(Grid.of(file, name, "", table))
                 progress.advance()
-            return grids
+            return Book(file, grids, tuple(book.sheet_names))
     except (CalamineError, zipfile.BadZipFile):
         raise TourCastError(
             f"{file} cannot be read as a workbook: it is damaged, has a password, or is another "

@@ -10,10 +10,11 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.importing.assembly import assemble, check_series
 from tourcast_core.importing.axis import Axis, are_parts, find_axis
 from tourcast_core.importing.choices import ImportChoices, named
+from tourcast_core.importing.findings import Assumption, Findings, LeftOut
 from tourcast_core.importing.grid import Grid
 from tourcast_core.importing.labels import describe_columns, describe_groups, find_source
 from tourcast_core.importing.layout import find_layout
-from tourcast_core.importing.loading import load
+from tourcast_core.importing.loading import Book, load, split_text
 from tourcast_core.importing.naming import distinct_names, short_names
 from tourcast_core.importing.numbers import Numbers, Sort, read_values
 from tourcast_core.importing.timeline import read_timeline
@@ -22,6 +23,7 @@ from tourcast_core.progress import Progress
 from tourcast_core.result import Note
 from tourcast_core.series import Series
 
+PASTED = "Pasted table"
 _FIGURES_IN_A_TABLE = 12
 
 
@@ -31,6 +33,8 @@ class Imported:
 
     series: tuple[Series, ...]
     notes: tuple[Note, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
 
 
 def read_file(
@@ -40,9 +44,23 @@ def read_file(
 
     Raises TourCastError, with the place and the fix, rather than guess at an ambiguous file.
     """
-    choices, progress = choices or ImportChoices(), progress or Progress()
-    progress.begin(f"Opening {path.name}")
-    grids = [grid for grid in load(path, choices, progress) if grid.cells.any()]
+    findings = Findings(choices, progress)
+    return read_book(load(path, findings.choices, findings.progress), findings)
+
+
+def read_text(
+    text: str,
+    name: str = PASTED,
+    choices: ImportChoices | None = None,
+    progress: Progress | None = None,
+) -> Imported:
+    """Every series in a pasted table, which messages call `name`."""
+    return read_book(split_text(name, text), Findings(choices, progress))
+
+
+def read_book(book: Book, findings: Findings) -> Imported:
+    choices, progress, path = findings.choices, findings.progress, Path(book.file)
+    grids = [grid for grid in book.grids if grid.cells.any()]
     if not grids:
         raise TourCastError(f"{path.name} is empty. Choose a file with periods and figures in it.")
     numbers = [Numbers.of(grid, choices) for grid in grids]
@@ -50,6 +68,7 @@ def read_file(
     if any(axis and not axis.single_period for axis in axes):
         # A contents sheet lists a start date beside each series, but is no table of them.
         axes = [axis if axis and not axis.single_period else None for axis in axes]
+    findings.axes += filter(None, axes)
     sources = [find_source(grid) for grid in grids]
     tables: list[tuple[Grid, list[Series]]] = []
     notes: list[Note] = []

@@ -1,0 +1,78 @@
+"""What a reading assumed and left out, each with the changes that would correct it."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tourcast_core.importing.choices import Changes, ImportChoices, named, offers
+from tourcast_core.importing.words import listed
+from tourcast_core.progress import Progress
+from tourcast_core.result import Note
+
+if TYPE_CHECKING:
+    from tourcast_core.importing.axis import Axis
+    from tourcast_core.importing.layout import Layout
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """A sentence, the ImportChoices field that corrects it (or ""), and ready-made corrections.
+
+    A `doubtful` one is also a note, since the file did not settle it beyond question.
+    """
+
+    text: str
+    field: str = ""
+    alternatives: Mapping[str, Changes] = dataclasses.field(default_factory=dict)
+    doubtful: bool = False
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A column, row or sheet. `changes` switch it back on, and are empty if nothing can."""
+
+    name: str
+    reason: str
+    changes: Changes = dataclasses.field(default_factory=dict)
+
+
+class Findings:
+    """Gathered while a file is read, so that a preview has them even if the reading fails."""
+
+    def __init__(self, choices: ImportChoices | None, progress: Progress | None) -> None:
+        self.choices = choices or ImportChoices()
+        self.progress = progress or Progress()
+        self.assumptions: dict[str, Assumption] = {}
+        self.left_out: dict[tuple[str, str], LeftOut] = {}
+        self.axes: list[Axis] = []
+        self.layouts: list[Layout] = []
+
+    def assume(self, text: str, choice: str = "", now: object = None, sure: bool = False) -> None:
+        """The alternatives are the choice's values other than `now`."""
+        others = {k: c for k, c in offers(choice).items() if c[choice] != now} if choice else {}
+        self.assumptions.setdefault(text, Assumption(text, choice, others, not sure))
+
+    def leave_out(self, name: str, reason: str, changes: Changes | None = None) -> None:
+        self.left_out.setdefault((name, reason), LeftOut(name, reason, changes or {}))
+
+    def switch_off(self, name: str, reason: str) -> None:
+        """Leave out a line of figures that its heading can switch back on."""
+        exclude = tuple(other for other in self.choices.exclude if other != name)
+        self.leave_out(name, reason, {"include": (*self.choices.include, name), "exclude": exclude})
+
+    def notes(self) -> tuple[Note, ...]:
+        texts = [
+            f"{one.text} To change that, set {named(one.field)}." if one.field else one.text
+            for one in self.assumptions.values()
+            if one.doubtful
+        ]
+        by_reason: dict[str, list[LeftOut]] = {}
+        for one in self.left_out.values():
+            by_reason.setdefault(one.reason, []).append(one)
+        for reason, items in by_reason.items():
+            fix = f" To keep one, set {named('include')}." if "include" in items[0].changes else ""
+            texts.append(f"Left out ({reason}): {listed([one.name for one in items])}.{fix}")
+        return tuple(Note(text) for text in texts)
