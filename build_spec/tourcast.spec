@@ -3,15 +3,23 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, get_package_paths
 
 ROOT = Path(SPECPATH).parent
 sys.path.insert(0, str(ROOT))
 
+# Prophet has no hook. Its Stan program looks for its libraries in a folder beside the package.
+PROPHET_LIBRARIES = Path(get_package_paths("prophet")[0]) / "prophet.libs"
+
 analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "tourcast_core/bundled")],
+    datas=[
+        (str(ROOT / "resources"), "tourcast_core/bundled"),
+        *collect_data_files("prophet", subdir="stan_model"),
+        *((str(library), "prophet.libs") for library in PROPHET_LIBRARIES.glob("*")),
+        *collect_data_files("holidays"),
+    ],
     # Analyses are imported by name.
     hiddenimports=collect_submodules("tourcast_core"),
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},

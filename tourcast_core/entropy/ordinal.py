@@ -27,16 +27,67 @@ def weighted_permutation_entropy(
     >>> weighted_permutation_entropy(np.arange(20.0), 3, 1).tolist()
     [0.0]
     """
+    return _ordinal_entropy(values, dimension, delay, window, weighted=True)
+
+
+def permutation_entropy(
+    values: Floats, dimension: int, delay: int, window: int | None = None
+) -> Floats:
+    """Permutation entropy (Bandt and Pompe, 2002): as WPE, but every vector counts the same.
+
+    >>> permutation_entropy(np.arange(20.0), 3, 1).tolist()
+    [0.0]
+    """
+    entropy = _ordinal_entropy(values, dimension, delay, window, weighted=False)
+    # Values that never change make one pattern, which would read as perfectly predictable.
+    undefined = np.isnan(weighted_permutation_entropy(values, dimension, delay, window))
+    return np.where(undefined, np.nan, entropy)
+
+
+def wpe_of_rows(rows: Floats, dimension: int, delay: int) -> Floats:
+    """The WPE of each row, taken whole."""
+    count, length = rows.shape
+    if length < shortest_window(dimension, delay):
+        return np.full(count, np.nan)
+    patterns, weights, kinds = _patterns(rows.ravel(), dimension, delay)
+    entropy = _row_entropy(patterns, weights, kinds, length - (dimension - 1) * delay, length)
+    return entropy / most_entropy(dimension)
+
+
+def most_entropy(dimension: int) -> float:
+    """In nats: that of m! equally likely patterns."""
+    return math.log(math.factorial(dimension))
+
+
+def share_of_ties(values: Floats, dimension: int, delay: int) -> float:
+    """The share of vectors that hold two equal values, whose order is then only a convention."""
+    count = max(values.size - (dimension - 1) * delay, 0)
+    vectors = np.sort([values[i * delay :][:count] for i in range(dimension)], axis=0)
+    whole = vectors[:, ~np.isnan(vectors[-1])]
+    return float((whole[1:] == whole[:-1]).any(axis=0).mean()) if whole.size else np.nan
+
+
+def _ordinal_entropy(
+    values: Floats, dimension: int, delay: int, window: int | None, weighted: bool
+) -> Floats:
     window = values.size if window is None else window
     if not shortest_window(dimension, delay) <= window <= values.size:
         return np.full(max(values.size - window + 1, 0), np.nan)
+    patterns, weights, kinds = _patterns(values, dimension, delay)
+    if not weighted:
+        weights = np.where(np.isnan(weights), np.nan, 1.0)
+    entropy = _sliding_entropy(patterns, weights, kinds, window - (dimension - 1) * delay)
+    return entropy / most_entropy(dimension)
+
+
+def _patterns(values: Floats, dimension: int, delay: int) -> tuple[Integers, Floats, int]:
+    """Each vector's pattern and weight, and how many cells it takes to count the patterns."""
     patterns, weights = _embed(np.array(values, dtype=np.float64), dimension, delay)
     kinds = math.factorial(dimension)
     if kinds > patterns.size:
         seen, patterns = np.unique(patterns, return_inverse=True)
         kinds = seen.size
-    entropy = _sliding_entropy(patterns, weights, kinds, window - (dimension - 1) * delay)
-    return entropy / math.log(math.factorial(dimension))
+    return patterns, weights, kinds
 
 
 @kernel
@@ -89,4 +140,24 @@ def _sliding_entropy(patterns: Integers, weights: Floats, kinds: int, span: int)
             terms -= term[kind]
             term[kind] = mass[kind] * np.log(mass[kind]) if mass[kind] > 0.0 else 0.0
             terms += term[kind]
+    return entropy
+
+
+@kernel
+def _row_entropy(patterns: Integers, weights: Floats, kinds: int, span: int, length: int) -> Floats:
+    """Entropy in nats of the first `span` vectors in each `length`."""
+    entropy, mass = np.full((patterns.size - span) // length + 1, np.nan), np.zeros(kinds)
+    for row in range(entropy.size):
+        total, terms, usable = 0.0, 0.0, 0
+        for t in range(row * length, row * length + span):
+            if not np.isnan(weights[t]):
+                mass[patterns[t]] += weights[t]
+                total += weights[t]
+                usable += 1
+        for kind in range(kinds):
+            if mass[kind] > 0.0:
+                terms -= mass[kind] / total * np.log(mass[kind] / total)
+                mass[kind] = 0.0
+        if usable >= FEWEST_VECTORS and total > 0.0:
+            entropy[row] = terms
     return entropy

@@ -25,3 +25,20 @@ def wape(actual: Floats, forecast: Floats) -> Floats:
     """Absolute errors as a share of the actuals, which stays sound when some actuals are zero."""
     errors = np.abs(forecast - actual)
     return ratio(mean_known(errors), mean_known(np.abs(actual) + 0.0 * errors))
+
+
+def rmspe(actual: Floats, forecast: Floats) -> Floats:
+    """Root mean squared percentage error, as a fraction. An actual of zero has none."""
+    return np.sqrt(mean_known(ratio(forecast - actual, actual) ** 2))
+
+
+def nrmse(actual: Floats, forecast: Floats) -> Floats:
+    """Root mean squared error, as a share of the mean size of the actuals."""
+    errors = forecast - actual
+    return ratio(np.sqrt(mean_known(errors**2)), mean_known(np.abs(actual) + 0.0 * errors))
+
+
+def mase(actual: Floats, forecast: Floats, training: Floats, season: int) -> Floats:
+    """Mean absolute error, over that of repeating the last cycle within the training values."""
+    naive = mean_known(np.abs(training[..., season:] - training[..., :-season]))
+    return ratio(mean_known(np.abs(forecast - actual)), naive)

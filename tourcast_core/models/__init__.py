@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from tourcast_core.models.arima.family import Arima, Sarima
 from tourcast_core.models.automatic import Automatic
 from tourcast_core.models.base import Model
-from tourcast_core.models.baseline import Naive, SeasonalGrowth, SeasonalNaive
+from tourcast_core.models.baseline import Naive, SeasonalNaive
+from tourcast_core.models.cir import Cir
 from tourcast_core.models.ets.family import Ets, Theta
 from tourcast_core.models.grey import Grey
+from tourcast_core.models.growth import SeasonalGrowth
 from tourcast_core.models.influences import Explained
+from tourcast_core.models.prophet import Prophet
 from tourcast_core.models.recovery import Recovery
 from tourcast_core.models.transforms import SeasonallyAdjusted
 
@@ -30,7 +33,12 @@ MODELS = (
     Entry("ets", "Exponential smoothing (ETS)", SeasonallyAdjusted(Ets(), only_in_days=True)),
     Entry("sarima", "Seasonal ARIMA", SeasonallyAdjusted(Sarima(), only_in_days=True)),
     Entry("arima", "ARIMA, seasonally adjusted", SeasonallyAdjusted(Arima())),
-    Entry("gm", "Grey GM(1,1)", SeasonallyAdjusted(Grey())),
+    Entry("cir", "Cox-Ingersoll-Ross (CIR)", SeasonallyAdjusted(Cir())),
+    Entry("prophet", "Prophet", Prophet()),
+    Entry("gm", "Grey GM(1,1)", Grey()),
+    Entry("ngbm", "Grey Bernoulli NGBM(1,1)", Grey(bernoulli=True)),
+    Entry("fgm", "Fractional grey FGM(1,1)", Grey(fractional=True)),
+    Entry("fngbm", "Fractional Bernoulli FNGBM(1,1)", Grey(fractional=True, bernoulli=True)),
 )
 
 BY_ID = {entry.id: entry for entry in MODELS}
