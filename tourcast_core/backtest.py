@@ -12,12 +12,14 @@ import numpy as np
 
 from tourcast_core.errors import FitError
 from tourcast_core.models.base import Fitted, Model
+from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
 from tourcast_core.series import Floats, Integers, Series
 
 # A forecast this many times the largest value ever seen has exploded.
 _WILDEST = 100.0
 _CACHE_SIZE = 4096
+_PAST_ORIGINS = 12
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,20 @@ class Plan:
     horizon: int
     refits: tuple[int, ...] | None = None
     window: int | None = None
+
+    @staticmethod
+    def leading_up_to_now(series: Series, horizon: int) -> Plan:
+        """A dozen origins over the last few years, and then the present one."""
+        length, frequency = len(series), series.frequency
+        years = 2 if frequency is Frequency.DAILY else 5
+        earliest = max(
+            length - max(years * frequency.per_year, _PAST_ORIGINS),
+            min(2 * frequency.per_year + 3, (2 * length + 2) // 3),
+        )
+        # Evenly spaced origins could all fall in one season; crowding toward now breaks that up.
+        back = (length - earliest) * np.linspace(0, 1, _PAST_ORIGINS + 1) ** 1.3
+        origins = tuple(np.unique(length - np.ceil(back).astype(int)).tolist())
+        return Plan(origins, horizon, refits=(length,))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,15 +8,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourcast_core.errors import FitError
+from tourcast_core.kernels import kernel
 from tourcast_core.models.arima.family import Sarima
-from tourcast_core.models.base import Fitted, Model
-from tourcast_core.models.baseline import Naive, SeasonalGrowth, SeasonalNaive
+from tourcast_core.models.base import Fitted, Model, Part
+from tourcast_core.models.baseline import Naive, SeasonalNaive
 from tourcast_core.models.ets.family import Ets, Theta
-from tourcast_core.models.recovery import AFTERMATH, course_of, current_shock
-from tourcast_core.models.shocks.diagnosis import State, diagnose
+from tourcast_core.models.growth import GrowingLevel, SeasonalGrowth
+from tourcast_core.models.recovery import AFTERMATH, Recovery, course_of, current_shock
+from tourcast_core.models.robust import deviation, median
+from tourcast_core.models.shocks.diagnosis import Diagnosis, State, diagnose
 from tourcast_core.models.transforms import Damped, Logged, SeasonallyAdjusted
 from tourcast_core.periods import Frequency
-from tourcast_core.series import Floats, Series
+from tourcast_core.series import Flags, Floats, Series
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Member:
     title: str
     model: Model
     weight: float
+    yearly_weight: float  # a few yearly values cannot carry the more flexible models
+
+    def weight_for(self, frequency: Frequency) -> float:
+        return self.yearly_weight if frequency is Frequency.YEARLY else self.weight
 
 
 def _seasonal(model: Model) -> Model:
@@ -31,16 +38,19 @@ def _seasonal(model: Model) -> Model:
 
 
 MEMBERS = (
-    Member("Theta", SeasonallyAdjusted(Theta()), 2),
-    Member("Theta on logs", Logged(SeasonallyAdjusted(Theta())), 1),
-    Member("Exponential smoothing", _seasonal(Ets()), 1),
-    Member("Exponential smoothing on logs", _seasonal(Logged(Ets(multiplicative=False))), 1),
-    Member("Seasonal ARIMA", _seasonal(Sarima()), 1),
-    Member("Seasonal ARIMA on logs", _seasonal(Logged(Sarima())), 1),
-    Member("Seasonal naive", _seasonal(SeasonalNaive()), 0.5),
-    Member("Seasonal naive with growth", _seasonal(Logged(SeasonalGrowth())), 0.5),
+    Member("Current level with growth", SeasonallyAdjusted(GrowingLevel()), 4, 6),
+    Member("Last year's level with growth", SeasonallyAdjusted(GrowingLevel(True)), 2, 0),
+    Member("Seasonal naive with growth", _seasonal(SeasonalGrowth()), 2, 6),
+    Member("Seasonal naive", _seasonal(SeasonalNaive()), 1, 0),
+    Member("Theta", SeasonallyAdjusted(Theta()), 2, 3),
+    Member("Theta on logs", Logged(SeasonallyAdjusted(Theta())), 1, 3),
+    Member("Exponential smoothing", _seasonal(Ets()), 2, 1),
+    Member("Exponential smoothing on logs", _seasonal(Logged(Ets(multiplicative=False))), 2, 0),
+    Member("Seasonal ARIMA", _seasonal(Sarima()), 2, 1),
+    Member("Seasonal ARIMA on logs", _seasonal(Logged(Sarima())), 2, 0),
 )
-_LAST_RESORT = Member("The last value", Naive(), 1)
+_LAST_RESORT = Member("The last value", Naive(), 1, 1)
+_RECOVERY_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
@@ -51,8 +61,9 @@ class Automatic(Model):
     def estimate(self, history: Series) -> Fitted:
         cleaned, fits = diagnose(history).cleaned, {}
         for member in MEMBERS:
-            with contextlib.suppress(FitError):
-                fits[member] = Damped(member.model).fit(cleaned)
+            if member.weight_for(history.frequency):
+                with contextlib.suppress(FitError):
+                    fits[member] = Damped(member.model).fit(cleaned)
         return FittedAutomatic(fits or {_LAST_RESORT: _LAST_RESORT.model.fit(cleaned)})
 
 
@@ -61,19 +72,61 @@ class FittedAutomatic(Fitted):
     fits: dict[Member, Fitted]
 
     def forecast(self, history: Series, horizon: int) -> Floats:
-        diagnosis, length = diagnose(history), len(history)
-        paths = np.array([fit.forecast(diagnosis.cleaned, horizon) for fit in self.fits.values()])
-        normal = np.average(paths, axis=0, weights=[member.weight for member in self.fits])
-        shock = current_shock(diagnosis)
-        if shock is None:
-            return np.asarray(normal)
-        year = history.frequency.per_year
-        shares = course_of(diagnosis, shock).shares(np.arange(1, horizon + 1) / year)
-        usual = diagnosis.usual(shock, length + horizon)[length:]
-        if shock.state is State.ONGOING:
-            return np.asarray(shares * (0.4 * normal + 0.6 * usual))
-        say = 1 - (length - shock.stop) / year / AFTERMATH
-        return np.asarray(say * shares * usual + (1 - say) * normal)
+        weights, paths = self._weighted_paths(history, horizon)
+        return np.asarray(weights @ paths)
 
     def describe(self) -> str:
-        return f"a combination of {len(self.fits)} models"
+        if _LAST_RESORT in self.fits:
+            return "the last value, as the history is too short for any model"
+        return f"a weighted mean of {len(self.fits)} models"
+
+    def parts(self, history: Series, horizon: int) -> list[Part]:
+        weights, paths = self._weighted_paths(history, horizon)
+        names = [(member.title, fit.describe()) for member, fit in self.fits.items()]
+        names.append(("Recovery from the shock", Recovery().describe()))
+        return [Part(*names[k], float(weights[k]), paths[k]) for k in np.flatnonzero(weights)]
+
+    def _weighted_paths(self, history: Series, horizon: int) -> tuple[Floats, Floats]:
+        """A row for each member and, while a shock bears on the series, one for the recovery."""
+        diagnosis, length, year = diagnose(history), len(history), history.frequency.per_year
+        paths = np.array([fit.forecast(diagnosis.cleaned, horizon) for fit in self.fits.values()])
+        _rein_in(paths)
+        if diagnosis.scale.offset is not None:
+            paths = np.where(_shut_seasons(diagnosis, horizon), 0.0, np.maximum(paths, 0.0))
+        weights = np.array([member.weight_for(history.frequency) for member in self.fits], float)
+        weights /= weights.sum()
+        shock = current_shock(diagnosis)
+        if shock is None:
+            return weights, paths
+        shares = course_of(diagnosis, shock).shares(horizon, year)
+        usual = diagnosis.usual(shock, length + horizon)[length:]
+        recovering = np.where(_shut_seasons(diagnosis, horizon), 0.0, shares * usual)
+        if shock.state is State.ONGOING:
+            # The members forecast a world without the shock, so they too are scaled down.
+            say, paths = _RECOVERY_WEIGHT, paths * shares
+        else:
+            say = 1 - (length - shock.stop) / year / AFTERMATH
+        return np.append(weights * (1 - say), say), np.vstack([paths, recovering])
+
+
+@kernel
+def _rein_in(paths: Floats) -> None:
+    """Hold each member near the others, so that one that runs away cannot take the mean along."""
+    for step in range(paths.shape[1] if len(paths) > 3 else 0):
+        column = paths[:, step].copy()
+        centre = median(column)
+        reach = max(4.0 * deviation(column), 0.1 * abs(centre))
+        for k in range(column.size):
+            paths[k, step] = min(max(column[k], centre - reach), centre + reach)
+
+
+def _shut_seasons(diagnosis: Diagnosis, horizon: int) -> Flags:
+    """The periods ahead whose season was zero in each of its last two normal cycles."""
+    values, season = diagnosis.series.values, diagnosis.series.frequency.season
+    shut = np.zeros(season, dtype=bool)
+    if season > 1 and (values[-2 * season :] == 0).any():
+        normal = np.where(diagnosis.in_shock, np.nan, values)
+        for step in range(min(season, values.size)):
+            same = normal[values.size - 1 - step :: -season]
+            shut[-1 - step] = same[~np.isnan(same)][:2].tolist() == [0, 0]
+    return np.resize(shut, horizon)

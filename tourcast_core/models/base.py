@@ -12,6 +12,16 @@ from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Series
 
 
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One member of a forecast, which is the weighted sum of its members' paths."""
+
+    title: str
+    form: str
+    weight: float
+    path: Floats
+
+
 class Fitted(ABC):
     """A model whose parameters are fixed."""
 
@@ -26,6 +36,10 @@ class Fitted(ABC):
     @abstractmethod
     def describe(self) -> str:
         """The form that the fit took, such as "ARIMA(1,1,0)"."""
+
+    def parts(self, history: Series, horizon: int) -> list[Part]:
+        """The members behind the forecast, if it has any."""
+        return []
 
 
 class Model(ABC):

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from tourcast_core.models.base import Fitted, Model, bridged
-from tourcast_core.models.robust import mean
 from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Series
 
@@ -44,29 +43,6 @@ class SeasonalNaive(Model, Fitted):
 
     def describe(self) -> str:
         return "the same season's last value"
-
-
-@dataclass(frozen=True)
-class SeasonalGrowth(Model, Fitted):
-    """Seasonal naive, plus the typical yearly growth of the last `years`."""
-
-    years: int = 8
-
-    def minimum_length(self, frequency: Frequency) -> int:
-        return frequency.season + 1
-
-    def estimate(self, history: Series) -> Fitted:
-        return self
-
-    def forecast(self, history: Series, horizon: int) -> Floats:
-        season = history.frequency.season
-        recent = history.values[-self.years * history.frequency.per_year - season :]
-        growth = np.nan_to_num(mean(recent[season:] - recent[:-season]))
-        cycles = np.arange(horizon) // season + 1
-        return np.asarray(np.resize(last_cycle(history.values, season), horizon) + growth * cycles)
-
-    def describe(self) -> str:
-        return "the same season's last value, plus growth"
 
 
 def last_cycle(values: Floats, season: int) -> Floats:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tourcast_core.errors import FitError
 from tourcast_core.models.arima.engine import Estimate, Order, Sample, estimate
-from tourcast_core.models.base import Fitted, Model
+from tourcast_core.models.base import Fitted, Model, Part
 from tourcast_core.models.holidays import HOLIDAYS
 from tourcast_core.models.regressors import Regressor, design
 from tourcast_core.models.seasons import learn_seasons
@@ -129,3 +129,7 @@ class FittedExplained(Fitted):
 
     def describe(self) -> str:
         return self.inner.describe()
+
+    def parts(self, history: Series, horizon: int) -> list[Part]:
+        parts = self.inner.parts(self.influences.removed(history), horizon)
+        return [replace(part, path=self.influences.restored(history, part.path)) for part in parts]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from tourcast_core.kernels import kernel
 from tourcast_core.models.base import Fitted, Model, bridged
 from tourcast_core.models.shocks.blocks import Blocks
 from tourcast_core.models.shocks.diagnosis import Diagnosis, Shock, State, diagnose
@@ -13,23 +15,22 @@ from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Series
 
 # A collapse goes on shaping the forecast for this long after it has ended.
-AFTERMATH = 2.0
-# Below the first share a market is shut, and nothing says when it will open. At the second it is open.
+AFTERMATH = 1.0
+# Below the first share a market is shut, and nothing says when it opens. At the second it is open.
 _SHUT, _OPEN = 0.05, 0.15
 
 
 @dataclass(frozen=True)
 class Course:
-    """Where a recovery stands, and where it is heading."""
+    """Where a recovery stands and where it is heading, as shares of the level before the shock."""
 
-    share: float  # of the level before the shock, now
-    momentum: float  # recent change in that share, a year
-    rate: float  # the gap shrinks by exp(-rate) a year
+    share: float
+    target: float
+    rate: float  # the gap between the two shrinks by exp(-rate) a year
 
-    def shares(self, years: Floats) -> Floats:
-        carried = 0.2 * self.momentum * 0.3 * -np.expm1(-years / 0.3)
-        level = np.maximum(self.share + carried, 0.0)
-        return np.asarray(level + (1.0 - level) * -np.expm1(-self.rate * years))
+    def shares(self, horizon: int, per_year: int) -> Floats:
+        years = np.arange(1, horizon + 1) / per_year
+        return np.asarray(self.target + (self.share - self.target) * np.exp(-self.rate * years))
 
 
 def current_shock(diagnosis: Diagnosis) -> Shock | None:
@@ -44,33 +45,57 @@ def current_shock(diagnosis: Diagnosis) -> Shock | None:
 
 def course_of(diagnosis: Diagnosis, shock: Shock) -> Course:
     series, blocks = diagnosis.series, Blocks.of(diagnosis.series)
-    usual = diagnosis.usual(shock, len(series)) + 0.0 * series.values
-    count = -((shock.start - len(series)) // blocks.size)
+    usual = np.where(np.isnan(series.values), np.nan, diagnosis.usual(shock, len(series)))
+    count = math.ceil((len(series) - shock.start) / blocks.size)
     expected, actual = blocks.means(usual)[-count:], blocks.means(series.values)[-count:]
-    known = expected > 0.05 * np.nanmax(expected)
-    if not known.any():
-        return Course(1.0, 0.0, 0.0)
-    shares, times = actual[known] / expected[known], (np.flatnonzero(known) + 1 - known.size)
-    times, say = times / blocks.a_year, (expected[known] / expected[known].max()) ** 2
-    lowest = shares.min()
-    reopened = np.flatnonzero(shares <= lowest + 0.2 * max(1 - lowest, 0))[-1]
-    age = -times[reopened]
+    telling = expected > 0.05 * np.fmax.reduce(expected)
+    if not telling.any():
+        return Course(1.0, 1.0, 0.0)
+    shares, times = actual[telling] / expected[telling], np.flatnonzero(telling) / blocks.a_year
+    times -= times[-1]
+    say = (expected[telling] / expected[telling].max()) ** 2
+    share, momentum, age = _standing(shares, times, say, max(blocks.a_year // 4, 2))
 
-    start = min(reopened, max(shares.size - 3, 0))
-    weights = (say * np.exp(times / 0.6))[start:]
-    centred = times[start:] - np.average(times[start:], weights=weights)
-    momentum = (
-        (weights * centred)
-        @ shares[start:]
-        / ((weights * centred) @ centred + 1e-3 * weights.sum())
-    )
-    weights = say * np.exp((times - times[-1]) / (0.05 + 0.14 * age))
-    share = max(np.average(shares - 0.3 * momentum * times, weights=weights), 0.0)
+    duration, lowest = count / blocks.a_year, float(shares.min())
+    stirring = max(share - shares[times >= -0.25].min(), 0.0)
+    openness = min(max((share + stirring - _SHUT) / (_OPEN - _SHUT), 0.0), 1.0)
+    # A young shock, or a rebound under way, points to a full return. Without either, most of a
+    # shallow fall is likely to last, while about half of a closure comes back.
+    evidence = max(math.exp(-duration / 0.42), -math.expm1(-max(momentum, 0.0) / 0.35))
+    regained = min(0.15 + 0.4 * (1 - lowest), 1.0)
+    regained += (1 - regained) * evidence
+    overshoot = 0.05 * min(max(momentum, 0.0), 1.0)
+    # A short shock mends fast and a long one slowly, and every recovery slows as it ages.
+    rate = openness * 3.5 / (0.4 + duration) / (1 + (age / 3.5) ** 2)
+    return Course(share, share + regained * (1 + overshoot - share), rate)
 
-    duration = known.size / blocks.a_year
-    openness = np.clip((share - _SHUT) / (_OPEN - _SHUT), 0, 1)
-    rate = openness * 2.5 / (0.5 + duration) ** 0.8 / (1 + (age / 2) ** 2)
-    return Course(float(share), float(momentum * (0.3 if momentum < 0 else openness)), float(rate))
+
+@kernel
+def _standing(
+    shares: Floats, times: Floats, say: Floats, fewest: int
+) -> tuple[float, float, float]:
+    """The share now, its change a year, and the time since it left the bottom."""
+    lowest, bottom = shares.min(), shares.size - 1
+    while shares[bottom] > lowest + 0.2 * max(1.0 - lowest, 0.0):
+        bottom -= 1
+    age = -times[bottom]
+    mass = mean_time = mean_share = squares = products = 0.0
+    for t in range(max(min(bottom, shares.size - fewest), 0), shares.size):
+        weight = say[t] * np.exp(times[t] / 1.3)
+        mass += weight
+        mean_time += weight * times[t]
+        mean_share += weight * shares[t]
+        squares += weight * times[t] ** 2
+        products += weight * times[t] * shares[t]
+    spread = squares - mean_time**2 / mass + 1e-3 * mass
+    momentum = (products - mean_time * mean_share / mass) / spread
+    # Early on only the latest value counts; as the recovery steadies, more of them do.
+    mass = total = 0.0
+    for t in range(shares.size):
+        weight = say[t] * np.exp(times[t] / (0.03 + 0.17 * age))
+        mass += weight
+        total += weight * (shares[t] - 0.2 * momentum * times[t])
+    return max(total / mass, 0.0), momentum, age
 
 
 @dataclass(frozen=True)
@@ -86,9 +111,8 @@ class Recovery(Model, Fitted):
     def forecast(self, history: Series, horizon: int) -> Floats:
         diagnosis, length = diagnose(history), len(history)
         if shock := current_shock(diagnosis):
-            years = np.arange(1, horizon + 1) / history.frequency.per_year
             usual = diagnosis.usual(shock, length + horizon)[length:]
-            return usual * course_of(diagnosis, shock).shares(years)
+            return usual * course_of(diagnosis, shock).shares(horizon, history.frequency.per_year)
         effects = diagnosis.seasons.along(length + horizon)
         adjusted = diagnosis.scale.shifted(bridged(diagnosis.cleaned.values), -effects[:length])
         level = adjusted[-max(history.frequency.per_year // 4, 1) :].mean()

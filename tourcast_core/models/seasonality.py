@@ -8,6 +8,8 @@ from tourcast_core.series import Floats
 
 # Past this, a state for each season is too many to estimate: adjust the series first.
 LONGEST_SEASON = 24
+_MEMORIES = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.95])
+_RECENCY = 0.9
 
 
 @kernel
@@ -77,10 +79,11 @@ def pattern_of(deviations: Floats, trust: Floats, season: int, memory: float) ->
 
 
 @kernel
-def seasonal_pattern(values: Floats, season: int, memory: float = 0.8) -> Floats:
+def seasonal_pattern(values: Floats, season: int, memory: float, tuned: bool) -> Floats:
     """An additive pattern for every period and one cycle beyond. NaN values are passed over.
 
-    Trend and pattern are refined in turn, and values far from both lose their say.
+    Trend and pattern are refined in turn, and values far from both lose their say. If `tuned`,
+    the memory moves toward the one that has best foreseen each next cycle.
     """
     length = values.size
     trend, rough = centred_average(values, season), local_line(values, 2.0 * season)
@@ -99,7 +102,35 @@ def seasonal_pattern(values: Floats, season: int, memory: float = 0.8) -> Floats
         for t in range(length):
             trust[t] = max(1.0 / max(trust[t] / typical, 1.0) ** 2, 1e-6)
         pattern = pattern_of(work, trust, season, memory)
+    if tuned:
+        for t in range(length):
+            trust[t] = np.sqrt(trust[t])
+        pattern = pattern_of(work, trust, season, _best_memory(work, trust, season, memory))
     return pattern
+
+
+@kernel
+def _best_memory(deviations: Floats, trust: Floats, season: int, usual: float) -> float:
+    """The mean of the memories on trial, weighted by their likelihood and nearness to `usual`."""
+    scores = np.zeros(_MEMORIES.size)
+    for k in range(scores.size):
+        missed = count = 1e-300
+        for position in range(season):
+            total = weight = 0.0
+            for t in range(position, deviations.size, season):
+                if not np.isnan(deviations[t]):
+                    if t >= 2 * season and weight > 0.0:
+                        recency = _RECENCY ** ((deviations.size - t) // season)
+                        missed += recency * abs(deviations[t] - total / weight)
+                        count += recency
+                    total = total * _MEMORIES[k] + trust[t] * deviations[t]
+                    weight = weight * _MEMORIES[k] + trust[t]
+        scores[k] = -0.5 * count * np.log(missed) - 0.5 * ((_MEMORIES[k] - usual) / 0.2) ** 2
+    best, total, mass = scores.max(), 0.0, 0.0
+    for k in range(scores.size):
+        total += np.exp(scores[k] - best) * _MEMORIES[k]
+        mass += np.exp(scores[k] - best)
+    return total / mass
 
 
 def seasonal_strength(values: Floats, season: int) -> float:

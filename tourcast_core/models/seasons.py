@@ -14,7 +14,7 @@ from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Floats, Integers
 
 # How much of a cycle's say is left one cycle later.
-_YEAR_MEMORY = 0.8
+_YEAR_MEMORY = 0.7
 _WEEK_MEMORY = 0.95
 BLOCKS_A_YEAR = 13
 
@@ -44,12 +44,16 @@ class Seasons:
         return effects
 
 
-def learn_seasons(values: Floats, first: Period) -> Seasons:
-    """Learn from the values that are not NaN, so blank out those that are not to be trusted."""
+def learn_seasons(values: Floats, first: Period, tuned: bool = False) -> Seasons:
+    """Learn from the values that are not NaN, so blank out those that are not to be trusted.
+
+    If `tuned`, the pattern changes as fast as the values show it to. That forecasts better, but
+    would take in part of a shock, so it is for values that have been cleaned.
+    """
     frequency, cycle, yearly = first.frequency, None, None
     if frequency is not Frequency.WEEKLY and 2 <= frequency.season <= values.size // 2:
         memory = _WEEK_MEMORY if frequency is Frequency.DAILY else _YEAR_MEMORY
-        cycle = _shrunk_pattern(values.copy(), frequency.season, memory)
+        cycle = _shrunk_pattern(values.copy(), frequency.season, memory, tuned)
     if frequency.in_days and values.size >= 1.1 * frequency.per_year:
         yearly = _yearly(values if cycle is None else values - cycle[: values.size], first)
     return Seasons(first, cycle, yearly)
@@ -65,9 +69,9 @@ def _pick(pattern: Floats, positions: Integers, cycle: int) -> Floats:
 
 
 @kernel
-def _shrunk_pattern(values: Floats, season: int, memory: float) -> Floats:
+def _shrunk_pattern(values: Floats, season: int, memory: float, tuned: bool) -> Floats:
     """Less the share that noise alone would have put there."""
-    pattern = seasonal_pattern(values, season, memory)
+    pattern = seasonal_pattern(values, season, memory, tuned)
     steps, known = np.empty(values.size - season), 0
     for t in range(steps.size):
         steps[t] = values[t + season] - values[t]
@@ -100,7 +104,7 @@ def _yearly(values: Floats, first: Period) -> Floats:
     grid = np.full((slots[-1] // count + 1) * count, np.nan)
     grid[slots] = values
     blocks = _block_means(grid, count)
-    adjusted = blocks - seasonal_pattern(blocks, BLOCKS_A_YEAR, _YEAR_MEMORY)[: blocks.size]
+    adjusted = blocks - seasonal_pattern(blocks, BLOCKS_A_YEAR, _YEAR_MEMORY, False)[: blocks.size]
     middles = (np.arange(blocks.size) + 0.5) * count / BLOCKS_A_YEAR
     trend = bridged(local_line(adjusted, 2.0 * BLOCKS_A_YEAR))
     deviations = grid - np.interp(np.arange(grid.size), middles, trend)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -90,27 +91,37 @@ class SeasonallyAdjusted(Model):
     def estimate(self, history: Series) -> Fitted:
         if self.only_in_days and not history.frequency.in_days:
             return self.model.fit(history)
-        scale = LogScale.suiting(history.values)
-        seasons = learn_seasons(scale.forward(history.values), history.first)
-        if seasons.is_flat:
-            return self.model.fit(history)
-        adjusted = scale.shifted(history.values, -seasons.along(len(history)))
-        return _FittedAdjusted(self.model.fit(history.with_values(adjusted)), seasons, scale)
+        adjusted, seasons, _ = _adjusted(history)
+        return _FittedAdjusted(self.model.fit(adjusted), not seasons.is_flat)
+
+
+@lru_cache(maxsize=64)
+def _adjusted(history: Series) -> tuple[Series, Seasons, LogScale]:
+    """Remembered, since several members of a forecast ask for the same."""
+    scale = LogScale.suiting(history.values)
+    seasons = learn_seasons(scale.forward(history.values), history.first, tuned=True)
+    if seasons.is_flat:
+        return history, seasons, scale
+    values = scale.shifted(history.values, -seasons.along(len(history)))
+    return history.with_values(values), seasons, scale
 
 
 @dataclass(frozen=True)
 class _FittedAdjusted(Fitted):
+    """The pattern is part of the state, so it takes in newer values too."""
+
     inner: Fitted
-    seasons: Seasons
-    scale: LogScale
+    seasonal: bool
 
     def forecast(self, history: Series, horizon: int) -> Floats:
-        effects = self.seasons.along(len(history) + horizon)
-        adjusted = history.with_values(self.scale.shifted(history.values, -effects[:-horizon]))
-        return self.scale.shifted(self.inner.forecast(adjusted, horizon), effects[-horizon:])
+        adjusted, seasons, scale = _adjusted(history)
+        path = self.inner.forecast(adjusted, horizon)
+        if seasons.is_flat:
+            return path
+        return scale.shifted(path, seasons.along(len(history) + horizon)[-horizon:])
 
     def describe(self) -> str:
-        return f"{self.inner.describe()}, seasonally adjusted"
+        return self.inner.describe() + (", seasonally adjusted" if self.seasonal else "")
 
 
 @dataclass(frozen=True)
@@ -135,7 +146,8 @@ class _FittedDamped(Fitted):
         # 364 days keep the weekdays in step.
         year = frequency.per_year // frequency.season * frequency.season
         trusted = min(horizon, _TRUSTED_YEARS * year)
-        path = np.resize(self.inner.forecast(history, trusted), horizon)
+        path = self.inner.forecast(history, trusted)
+        path = np.resize(path, horizon) if horizon > trusted else path
         for start in range(trusted, horizon, year):
             growth = path[start - year : start] - path[start - 2 * year : start - year]
             following = path[start - year : start] + _YEARLY_FADE * growth

@@ -55,11 +55,14 @@ class Sample:
 
     @cached_property
     def _differences(self) -> Floats:
-        return seasonal_pattern(self._opening, self.season)[: self.season]
+        return self._first_cycle(self._opening)
 
     @cached_property
     def _ratios(self) -> Floats:
-        return np.exp(seasonal_pattern(np.log(self._opening), self.season)[: self.season])
+        return np.exp(self._first_cycle(np.log(self._opening)))
+
+    def _first_cycle(self, values: Floats) -> Floats:
+        return seasonal_pattern(np.array(values), self.season, 0.8, False)[: self.season]
 
     def estimate(self, form: Form) -> Estimate:
         _, trend, seasonal = form

@@ -62,7 +62,7 @@ def one_offs(adjusted: Floats, year: int, in_logs: bool) -> Floats:
     excess = np.zeros(length)
     for t in range(length):
         # The latest value may be news, and so may a whole quarter: only a gross error is set aside.
-        least = in_logs * (COLLAPSE if year < 12 or t == length - 1 else _LEAST_ONE_OFF)
+        least = in_logs * max(COLLAPSE * ((year < 12) + (t == length - 1)), _LEAST_ONE_OFF)
         if abs(distances[t]) > max(5.0 * usual, least):
             nearby = deviation(distances[max(t - span, 0) : t + span])
             # Next to a step, a value is far from one side only.
