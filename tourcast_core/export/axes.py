@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Line, Numbers, Points
+from tourcast_core.chart import Axis, Chart, HeatMap
+from tourcast_core.export.geometry import fitted, in_view, outline, stands_on_wholes
 from tourcast_core.export.text import shortened
 from tourcast_core.export.ticks import calendar_ticks
 
@@ -21,8 +21,8 @@ _LETTERS_ACROSS = 95
 def dress_axes(axes: Axes, chart: Chart) -> None:
     """Call once the layers are drawn, since they set the view."""
     _set_view(axes, chart)
-    _mark_axis(axes.xaxis, chart.x, 12, _is_whole(chart, "x"))
-    _mark_axis(axes.yaxis, chart.y, 8, _is_whole(chart, "y"))
+    _mark_axis(axes.xaxis, chart.x, 12, stands_on_wholes(chart, "x"))
+    _mark_axis(axes.yaxis, chart.y, 8, stands_on_wholes(chart, "y"))
     if not any(isinstance(layer, HeatMap) for layer in chart.layers):
         axes.grid(axis="x" if chart.y.categories else "y")
 
@@ -36,41 +36,11 @@ def _set_view(axes: Axes, chart: Chart) -> None:
         axes.set_ylim(chart.y.limits)
     elif chart.y.categories:
         axes.set_ylim(-0.5, len(chart.y.categories) - 0.5)
-    elif (heights := _visible_heights(chart)).size and np.ptp(heights) > 0:
-        low, high = heights.min(), heights.max()
-        room = 0.05 * (high - low)
-        # Start at zero when it is near, so that the swings are not exaggerated.
-        axes.set_ylim(0 if 0 <= low < 0.4 * high else low - room, high + room)
+    elif not any(isinstance(layer, HeatMap) for layer in chart.layers):
+        heights = in_view(*outline(chart, chart.layers), chart.x.limits)
+        axes.set_ylim(fitted(heights, 0.05, from_zero=True))
     if chart.y.categories:
         axes.invert_yaxis()
-
-
-def _visible_heights(chart: Chart) -> Numbers:
-    """The y positions inside the x axis's limits. A heat map has none, as it fills the view."""
-    left, right = chart.x.limits or (-np.inf, np.inf)
-    heights = [np.empty(0)]
-    for layer in chart.layers:
-        match layer:
-            case HeatMap():
-                return np.empty(0)
-            case Line(x=x, y=y) | Points(x=x, y=y):
-                edges = [y]
-            case Bars(positions=x):
-                edges = [layer.lengths, np.zeros(len(x))]
-            case Band(x=x):
-                edges = [layer.low, layer.high]
-            case _:
-                continue
-        heights += [edge[(x >= left) & (x <= right) & np.isfinite(edge)] for edge in edges]
-    return np.concatenate(heights)
-
-
-def _is_whole(chart: Chart, side: str) -> bool:
-    """Whether an axis holds only whole numbers, such as delays, and so needs no mark at 2.5."""
-    positions = (getattr(layer, side) for layer in chart.layers if hasattr(layer, side))
-    known = np.concatenate([np.empty(0), *positions])
-    known = known[np.isfinite(known)]
-    return known.size > 0 and bool(np.all(known == np.round(known)))
 
 
 def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool) -> None:

@@ -12,11 +12,11 @@ from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
 
 from tourcast_core.chart import Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
+from tourcast_core.export.geometry import SPAN_OPACITY, heat_edges, seen_opacity
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
 from tourcast_core.export.text import shortened
 from tourcast_core.series import Flags
 
-_SPAN_OPACITY = 0.16
 # Keeps a name readable over a heat map or a line.
 _HALO = [withStroke(linewidth=2, foreground="white")]
 
@@ -48,7 +48,7 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
             if (alone := _alone(layer.high - layer.low)).any():
                 ends = layer.x[alone], layer.low[alone], layer.high[alone]
                 axes.vlines(*ends, color=colour, alpha=layer.opacity, linewidth=8)
-            return Patch(color=colour, alpha=_seen_opacity(chart, layer), linewidth=0)
+            return Patch(color=colour, alpha=seen_opacity(layer, chart.layers), linewidth=0)
         case Bars():
             draw = axes.barh if chart.y.categories else axes.bar
             known = np.isfinite(layer.lengths)
@@ -70,7 +70,7 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
             return axes.scatter(layer.x, layer.y, size, colour, ec="white", lw=0.5, zorder=4)
         case Span():
             return axes.axvspan(
-                layer.start, layer.end, color=colour, alpha=_SPAN_OPACITY, linewidth=0, zorder=0
+                layer.start, layer.end, color=colour, alpha=SPAN_OPACITY, linewidth=0, zorder=0
             )
         case _:
             assert_never(layer)
@@ -82,29 +82,11 @@ def _alone(values: Numbers) -> Flags:
     return known[1:-1] & ~known[:-2] & ~known[2:]
 
 
-def _seen_opacity(chart: Chart, band: Band) -> float:
-    """A band inside others looks darker than it is, and its legend entry must match."""
-    clear = 1.0
-    for other in chart.layers:
-        if (
-            isinstance(other, Band)
-            and other.colour == band.colour
-            and np.array_equal(other.x, band.x)
-            and not np.any((other.low > band.low) | (other.high < band.high))
-        ):
-            clear *= 1 - other.opacity
-    return 1 - clear
-
-
 def _heat_map(axes: Axes, layer: HeatMap) -> None:
     colours = LinearSegmentedColormap.from_list("heat", HEAT_COLOURS)
     values = np.ma.masked_invalid(layer.values)
-    mesh = axes.pcolormesh(_edges(layer.x), _edges(layer.y), values, cmap=colours, zorder=1)
+    x, y = (np.linspace(*heat_edges(centres), len(centres) + 1) for centres in (layer.x, layer.y))
+    mesh = axes.pcolormesh(x, y, values, cmap=colours, zorder=1)
     axes.figure.colorbar(
         mesh, ax=axes, label=shortened(layer.label, 60), pad=0.02
     ).outline.set_visible(False)
-
-
-def _edges(centres: Numbers) -> Numbers:
-    half = (centres[-1] - centres[0]) / (len(centres) - 1) / 2 if len(centres) > 1 else 0.5
-    return np.linspace(centres[0] - half, centres[-1] + half, len(centres) + 1)

@@ -1,6 +1,5 @@
 """Each layer of a Chart as pyqtgraph items, and the room that it takes."""
 
-from collections.abc import Sequence
 from typing import Any, assert_never
 
 import numpy as np
@@ -10,11 +9,11 @@ from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from tourcast_core.chart import Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
+from tourcast_core.export.geometry import SPAN_OPACITY, heat_edges, heat_range
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
 from tourcast_core.export.text import shortened
 from tourcast_gui import theme
 
-_SPAN_OPACITY = 0.16
 _SMOOTH_POINTS = 3000  # beyond this, thick and smoothed lines make zooming drag
 _MOST_NAMES = 60
 _DEPTH = (Span, HeatMap, Band, Bars, Line, Points)
@@ -23,7 +22,7 @@ _DEPTH = (Span, HeatMap, Band, Bars, Line, Points)
 def colour(layer: Line | Band | Bars | Points | Span) -> QColor:
     made = QColor(colour_of(layer.colour, theme.current().dark))
     if isinstance(layer, Band | Bars | Span):
-        made.setAlphaF(_SPAN_OPACITY if isinstance(layer, Span) else layer.opacity)
+        made.setAlphaF(SPAN_OPACITY if isinstance(layer, Span) else layer.opacity)
     return made
 
 
@@ -113,43 +112,6 @@ def _heat_map(heat: HeatMap) -> list[Any]:
     image = pg.ImageItem(np.asarray(heat.values, float), axisOrder="row-major")
     image.setLevels((low, high if high > low else low + 1))
     image.setLookupTable(pg.ColorMap(None, list(HEAT_COLOURS)).getLookupTable(nPts=256))
-    (left, right), (bottom, top) = _edges(heat.x), _edges(heat.y)
+    (left, right), (bottom, top) = heat_edges(heat.x), heat_edges(heat.y)
     image.setRect(QRectF(left, bottom, right - left, top - bottom))
     return [image]
-
-
-def heat_range(heat: HeatMap) -> tuple[float, float]:
-    known = heat.values[np.isfinite(heat.values)]
-    return (float(known.min()), float(known.max())) if known.size else (np.nan, np.nan)
-
-
-def _edges(centres: Numbers) -> tuple[float, float]:
-    half = (centres[-1] - centres[0]) / (len(centres) - 1) / 2 if len(centres) > 1 else 0.5
-    return float(centres[0] - half), float(centres[-1] + half)
-
-
-def stands_on_wholes(chart: Chart, side: str) -> bool:
-    """Whether the lines, points and cells all have whole numbers on the "x" or "y" axis."""
-    places = [getattr(layer, side) for layer in chart.layers if hasattr(layer, side)]
-    return bool(places) and not any((np.nan_to_num(place) % 1).any() for place in places)
-
-
-def outline(chart: Chart, layers: Sequence[Layer]) -> tuple[Numbers, Numbers]:
-    """Points that between them reach as far as the layers do. Spans take no room."""
-    pairs: list[tuple[Any, Any]] = [((), ())]
-    for layer in layers:
-        match layer:
-            case Line() | Points():
-                pairs.append((layer.x, layer.y))
-            case Band():
-                pairs += [(layer.x, layer.low), (layer.x, layer.high)]
-            case Bars():
-                half = layer.width / 2
-                ends = (layer.positions - half, 0 * layer.lengths)
-                for along, across in (ends, (layer.positions + half, layer.lengths)):
-                    pairs.append((across, along) if chart.y.categories else (along, across))
-            case HeatMap() if layer.values.size:
-                pairs.append((_edges(layer.x), _edges(layer.y)))
-    x, y = (np.concatenate(parts).astype(float) for parts in zip(*pairs, strict=True))
-    known = np.isfinite(x) & np.isfinite(y)
-    return x[known], y[known]

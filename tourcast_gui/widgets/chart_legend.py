@@ -7,11 +7,12 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent, QPen, 
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from tourcast_core.chart import Band, HeatMap, Layer, Line, Points
+from tourcast_core.export.geometry import heat_range, seen_opacity
 from tourcast_core.export.palette import HEAT_COLOURS
 from tourcast_core.export.text import shortened
 from tourcast_gui import theme
 from tourcast_gui.text import caption, reading
-from tourcast_gui.widgets.chart_layers import colour, heat_range
+from tourcast_gui.widgets.chart_layers import colour
 from tourcast_gui.widgets.parts import scrolling
 
 _SWATCH = 20
@@ -20,9 +21,9 @@ _MOST_ROWS = 3
 
 
 class LegendEntry(QAbstractButton):
-    def __init__(self, layer: Layer, beneath: Sequence[Band], parent: QWidget) -> None:
+    def __init__(self, layer: Layer, layers: Sequence[Layer], parent: QWidget) -> None:
         super().__init__(parent)
-        self.layer, self._beneath = layer, beneath
+        self.layer, self._layers = layer, layers
         self._words, self._swatch = shortened(layer.label, 40), _SWATCH
         if isinstance(layer, HeatMap):
             low, high = map(reading, heat_range(layer))
@@ -65,8 +66,10 @@ class LegendEntry(QAbstractButton):
             painter.setBrush(colour(layer))
             painter.drawEllipse(box.center(), 4, 4)
         else:
-            for tint in (*self._beneath, layer):
-                painter.fillRect(box, colour(tint))
+            tint = colour(layer)
+            if isinstance(layer, Band):
+                tint.setAlphaF(seen_opacity(layer, self._layers))
+            painter.fillRect(box, tint)
 
 
 class Legend(QWidget):
@@ -87,7 +90,7 @@ class Legend(QWidget):
         self.entries = {}
         for layer in layers:
             if layer.label and layer.label not in self.entries:
-                entry = LegendEntry(layer, _around(layer, layers), self._sheet)
+                entry = LegendEntry(layer, layers, self._sheet)
                 entry.setChecked(layer.label not in hidden)
                 entry.toggled.connect(lambda on, name=layer.label: self.toggled.emit(name, on))
                 entry.show()
@@ -108,12 +111,3 @@ class Legend(QWidget):
             left, line = left + size.width(), size.height()
         self._sheet.setMinimumHeight(top + line)
         self.setFixedHeight(min(top + line, _MOST_ROWS * line))
-
-
-def _around(layer: Layer, layers: Sequence[Layer]) -> list[Band]:
-    """The wider bands that darken a band on the plot, and so must darken its swatch."""
-    if not isinstance(layer, Band):
-        return []
-    bands = [b for b in layers if isinstance(b, Band) and b is not layer]
-    alike = [b for b in bands if b.colour == layer.colour and b.x.shape == layer.x.shape]
-    return [b for b in alike if not ((b.low > layer.low) | (b.high < layer.high)).any()]

@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from tourcast_core.chart import Axis, Bars, Chart, HeatMap, Layer, Numbers, Points
+from tourcast_core.export import geometry
 from tourcast_gui import theme
 from tourcast_gui.text import label
 from tourcast_gui.widgets import chart_layers, chart_readout
@@ -72,7 +73,7 @@ class ChartView(QWidget):
         self.plot.setBackground(theme.current().surface)
         self.plot.setAccessibleDescription(chart.finding)
         self._guide.setPen(pg.mkPen(theme.current().muted, style=Qt.PenStyle.DotLine))
-        whole_x, whole_y = (chart_layers.stands_on_wholes(chart, side) for side in "xy")
+        whole_x, whole_y = (geometry.stands_on_wholes(chart, side) for side in "xy")
         self.axes["bottom"].present(chart.x, flat and not self._heat, whole_x)
         self.axes["left"].present(chart.y, not flat and not self._heat, whole_y)
         self.box.invertY(flat)
@@ -85,7 +86,7 @@ class ChartView(QWidget):
     def reset(self) -> None:
         if self.chart is None:
             return
-        x, y = chart_layers.outline(self.chart, self.chart.layers)
+        x, y = geometry.outline(self.chart, self.chart.layers)
         flat, axis = bool(self.chart.y.categories), self.chart.x
         whole = self._range(self.chart.y if flat else axis, y if flat else x, 0.05 * self._free)
         first = (self.chart.y if flat else axis).limits or whole
@@ -112,15 +113,12 @@ class ChartView(QWidget):
             return False
         return any(isinstance(layer, Points) for layer, _ in self.drawn)
 
-    def _range(self, axis: Axis, values: Numbers, room: float) -> Range:
+    def _range(self, axis: Axis, values: Numbers, room: float, from_zero: bool = False) -> Range:
         if axis.categories:
             return -0.5, len(axis.categories) - 0.5
-        low, high = (float(values.min()), float(values.max())) if values.size else (0, 1)
-        if low == high:
-            half = 200 if axis.calendar else abs(low) / 10 or 1
-            return low - half, high + half
-        margin = (high - low) * (0 if self._heat else max(room, 0.008))
-        return low - margin, high + margin
+        if axis.calendar and values.size and not np.ptp(values):
+            return float(values[0]) - 200, float(values[0]) + 200
+        return geometry.fitted(values, 0 if self._heat else max(room, 0.008), from_zero)
 
     def _fit_across(self) -> None:
         """Fit the value axis to what is in view along the other."""
@@ -128,16 +126,11 @@ class ChartView(QWidget):
             return
         flat, (x, y) = bool(self.chart.y.categories), self._outline
         axis, along, values = (self.chart.x, y, x) if flat else (self.chart.y, x, y)
-        start, end = self.box.viewRange()[flat]
-        if not self._heat and (inside := (along >= start) & (along <= end)).any():
-            values = values[inside]
-        low, high = self._range(axis, values, 0.1 if self._free else 0.05)
+        values = geometry.in_view(along, values, None if self._heat else self.box.viewRange()[flat])
         bars = any(isinstance(layer, Bars) for layer in self.layers)
-        # Start at zero when it is near, so that the swings are not exaggerated.
-        near_zero = values.size and 0 <= values.min() < 0.4 * values.max()
-        if near_zero and (bars or not (self._heat or self._free or axis.categories)):
-            low = 0
-        fitted = (None if self._zoomed else axis.limits) or (low, high)
+        from_zero = bars or not (self._heat or self._free)
+        fitted = self._range(axis, values, 0.1 if self._free else 0.05, from_zero)
+        fitted = (None if self._zoomed else axis.limits) or fitted
         self.box.setRange(**{"xRange" if flat else "yRange": fitted}, padding=0)
 
     def _follow(self) -> None:
@@ -157,7 +150,7 @@ class ChartView(QWidget):
             for item in items:
                 item.setVisible(layer.label not in self._hidden)
         if self.chart:
-            self._outline = chart_layers.outline(self.chart, self.layers)
+            self._outline = geometry.outline(self.chart, self.layers)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseButtonDblClick:
