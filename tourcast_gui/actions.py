@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox, QToolButton
 
 from tourcast_core import __version__
@@ -15,6 +14,7 @@ from tourcast_core.samples import SAMPLES
 from tourcast_gui import theme
 from tourcast_gui.session import FORECAST
 from tourcast_gui.text import caption, tip
+from tourcast_gui.widgets.parts import add_action
 
 if TYPE_CHECKING:
     from tourcast_gui.main_window import MainWindow
@@ -36,13 +36,11 @@ class Actions(QObject):
         self._window = window
         bar = window.menuBar()
         self._file_menu(bar.addMenu("&File"))
-        edit = bar.addMenu("&Edit")
-        self.copy = _add(edit, "&Copy table", window.results.copy.click)
-        _add(edit, "&Find a series", window.find_series, "Ctrl+F")
+        self._edit_menu(bar.addMenu("&Edit"))
         self._analyse_menu(bar.addMenu("&Analyse"))
         self._view_menu(bar.addMenu("&View"))
         about = partial(QMessageBox.about, window, "About TourCast", _ABOUT)
-        _add(bar.addMenu("&Help"), "&About TourCast", about)
+        add_action(bar.addMenu("&Help"), "&About TourCast", about)
         self._toolbar()
         session = window.session
         for signal in (session.runs_changed, session.selection_changed, session.jobs.changed):
@@ -51,43 +49,71 @@ class Actions(QObject):
 
     def _file_menu(self, menu: QMenu) -> None:
         window = self._window
-        self.open = _add(menu, "&Open…", window.files.choose_file, "Ctrl+O")
+        self.open = add_action(menu, "&Open…", window.files.choose_file, "Ctrl+O")
         samples = menu.addMenu("Open &sample")
         for sample in SAMPLES:
-            _add(samples, caption(sample.title), partial(window.files.open_sample, sample))
+            add_action(samples, caption(sample.title), partial(window.files.open_sample, sample))
         self.recent = menu.addMenu("Open &recent")
         window.files.recent_changed.connect(self._list_recent)
         self._list_recent()
         menu.addSeparator()
+        self.add = add_action(menu, "&Add data…", window.files.choose_addition, "Ctrl+Shift+O")
+        self.check = add_action(menu, "&Check how this file was read…", window.opening.check)
+        menu.addSeparator()
         self.export_menu = menu.addMenu("&Export")
         self.exports = {
-            content: _add(self.export_menu, text, partial(window.export, content), keys)
+            content: add_action(self.export_menu, text, partial(window.export, content), keys)
             for content, text, keys in _EXPORTS
         }
         menu.addSeparator()
-        _add(menu, "&Quit", window.close, "Ctrl+Q")
+        add_action(menu, "&Quit", window.leave, "Ctrl+Q")
+
+    def _edit_menu(self, menu: QMenu) -> None:
+        window, session = self._window, self._window.session
+        self.undo = add_action(menu, "&Undo", session.undo, "Ctrl+Z")
+        self.redo = add_action(menu, "&Redo", session.redo)
+        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        menu.addSeparator()
+        self.copy = add_action(menu, "C&opy table", window.results.copy.click)
+        self.paste = add_action(menu, "&Paste table", window.opening.paste, "Ctrl+V")
+        add_action(menu, "&Find a series", window.find_series, "Ctrl+F")
+        menu.addSeparator()
+        menu.addActions(window.edits.menu.actions())
+        window.edits.menu.addSeparator()
+        window.edits.menu.addAction(self.check)
+        session.drafts.changed.connect(self._name_steps)
+        self._name_steps()
+
+    def _name_steps(self) -> None:
+        history = self._window.session.history
+        for action, verb, step in (
+            (self.undo, "&Undo", history.undoable),
+            (self.redo, "&Redo", history.redoable),
+        ):
+            action.setText(f"{verb} {caption(step)}".strip())
+            action.setEnabled(bool(step))
 
     def _analyse_menu(self, menu: QMenu) -> None:
         session = self._window.session
         self.analyses = {}
         for id, entry in session.entries.items():
-            self.analyses[id] = _add(menu, caption(entry.title), partial(session.run, id))
+            self.analyses[id] = add_action(menu, caption(entry.title), partial(session.run, id))
             self.analyses[id].setToolTip(tip(entry.summary))
         self.analyses[FORECAST].setShortcut("Ctrl+R")
         menu.addSeparator()
-        self.cancel = _add(menu, "&Cancel", self._window.status.cancel_foremost, "Esc")
+        self.cancel = add_action(menu, "&Cancel", self._window.status.cancel_foremost, "Esc")
 
     def _view_menu(self, menu: QMenu) -> None:
         window = self._window
         for dock in window.docks.values():
             menu.addAction(dock.toggleViewAction())
-        self.reset_layout = _add(menu, "Reset &layout", window.reset_layout)
+        self.reset_layout = add_action(menu, "Reset &layout", window.reset_layout)
         menu.addSeparator()
-        _add(menu, "Reset &zoom", window.charts.view.reset, "Ctrl+0")
+        add_action(menu, "Reset &zoom", window.charts.view.reset, "Ctrl+0")
         looks, group = menu.addMenu("&Appearance"), QActionGroup(self)
         self.appearances = {}
         for name, text in theme.APPEARANCES.items():
-            action = self.appearances[name] = _add(looks, text, partial(window.dress, name))
+            action = self.appearances[name] = add_action(looks, text, partial(window.dress, name))
             action.setCheckable(True)
             action.setChecked(name == window.appearance)
             group.addAction(action)
@@ -120,7 +146,7 @@ class Actions(QObject):
             self.recent.removeAction(action)
             action.deleteLater()
         for path in files.recent:
-            _add(self.recent, caption(str(path)), partial(files.open, path))
+            add_action(self.recent, caption(str(path)), partial(files.open, path))
         self.recent.setEnabled(bool(files.recent))
 
     def _enable(self) -> None:
@@ -128,16 +154,11 @@ class Actions(QObject):
         whole = session.shown is not None and not session.shown.partial
         for action in self.analyses.values():
             action.setEnabled(bool(session.project.series))
+        self.add.setEnabled(bool(session.project.series))
+        self.check.setEnabled(bool(session.project.series))
         self.export_menu.menuAction().setEnabled(whole)
         self.exports["everything"].setEnabled(whole)
         self.exports["chart"].setEnabled(whole and window.charts.chart is not None)
         self.exports["table"].setEnabled(whole and window.results.table is not None)
         self.copy.setEnabled(window.results.table is not None)
         self.cancel.setEnabled(session.jobs.foremost() is not None)
-
-
-def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -> QAction:
-    made = menu.addAction(text)
-    made.setShortcut(keys)
-    made.triggered.connect(lambda: action())
-    return made

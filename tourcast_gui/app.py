@@ -28,7 +28,7 @@ def run(path: Path | None) -> int:
     session.analyses_loaded.connect(session.warm_up)
     session.load_analyses()
     if path:
-        session.open(path)
+        window.files.open(path)
     app.aboutToQuit.connect(session.jobs.shut_down)
     return app.exec()
 
@@ -45,7 +45,7 @@ def open_offscreen(path: Path) -> None:
         try:
             window.show()
             session.load_analyses()
-            session.open(path)
+            window.files.open(path)
             wait_for_jobs(session)
             window.commands.analyses[FORECAST].trigger()
             wait_for_jobs(session)

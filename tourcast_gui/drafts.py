@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
+from tourcast_core.errors import TourCastError
+from tourcast_core.project.project import SHARED
 from tourcast_core.settings import Field, fields_of
+from tourcast_gui.widgets.rows_editor import is_table
+
+if TYPE_CHECKING:
+    from tourcast_gui.session import Session
 
 
 class Drafts(QObject):
-    """Each analysis's values, with those of Scope shared among all.
+    """The project's settings, with those of Scope shared among all analyses.
 
-    A value is a TourCastError while what is typed cannot be read.
+    What is typed but cannot be read stays out of the project, and shows here as a TourCastError.
     """
 
     changed = Signal()
 
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
         self._fields: dict[str, tuple[Field, ...]] = {}
         self._shared: set[str] = set()
-        self._values: dict[tuple[str, str], Any] = {}
+        self._unread: dict[tuple[str, str], TourCastError] = {}
 
     def declare(self, settings: Mapping[str, type]) -> None:
         from tourcast_core.analyses.base import Scope  # loads pandas, so not at start-up
@@ -36,29 +43,37 @@ class Drafts(QObject):
 
     def changes(self, analysis: str) -> dict[str, Any]:
         """The values that differ from their defaults."""
-        return {
-            field.name: value
-            for field in self.fields(analysis)
-            if (value := self._values.get(self._key(analysis, field.name), field.default))
-            != field.default
-        }
+        values = {}
+        for field in self.fields(analysis):
+            owner = self._owner(analysis, field)
+            value = self._unread.get((owner, field.name), self._session.project.value(owner, field))
+            if value != field.default:
+                values[field.name] = value
+        return values
 
-    def change(self, analysis: str, values: Mapping[str, Any]) -> None:
-        many = {field.name for field in self.fields(analysis) if field.many}
+    def change(self, analysis: str, values: Mapping[str, Any], step: str = "") -> None:
+        """Without the name of a `step`, changes in a row to the same settings undo as one."""
+        project = self._session.project
+        declared = {field.name: field for field in self.fields(analysis)}
         for name, value in values.items():
-            if name in many and not isinstance(value, tuple | Exception):
+            field = declared[name]
+            owner = self._owner(analysis, field)
+            if isinstance(value, TourCastError):
+                self._unread[owner, name] = value
+                continue
+            self._unread.pop((owner, name), None)
+            if field.many and not isinstance(value, tuple):
                 value = tuple(value) if isinstance(value, list) else (value,)
-            self._values[self._key(analysis, name)] = value
-        self.changed.emit()
+            project = project.with_setting(owner, field, value)
+        labels = ", ".join(declared[name].label for name in values)
+        typed = not step and not any(is_table(declared[name]) for name in values)
+        self._session.change(step or f"Change {labels}", project, typed * f"{analysis} {labels}")
 
     def reset(self, analysis: str) -> None:
-        for field in self.fields(analysis):
-            self._values.pop(self._key(analysis, field.name), None)
-        self.changed.emit()
+        self.change(analysis, {f.name: f.default for f in self.fields(analysis)}, "Reset settings")
 
-    def clear(self) -> None:
-        self._values.clear()
-        self.changed.emit()
+    def forget_unread(self) -> None:
+        self._unread.clear()
 
-    def _key(self, analysis: str, name: str) -> tuple[str, str]:
-        return "" if name in self._shared else analysis, name
+    def _owner(self, analysis: str, field: Field) -> str:
+        return SHARED if field.name in self._shared else analysis

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from tourcast_core.chart import Chart
 from tourcast_core.export import FORMATS, safe_file_name
 from tourcast_core.samples import SAMPLES, Sample
+from tourcast_gui.opening import Opening
 from tourcast_gui.session import Session
 
 if TYPE_CHECKING:
@@ -24,31 +25,40 @@ _MOST_RECENT = 8
 class Files(QObject):
     recent_changed = Signal()
 
-    def __init__(self, window: QWidget, session: Session, preferences: QSettings) -> None:
+    def __init__(
+        self, window: QWidget, session: Session, opening: Opening, preferences: QSettings
+    ) -> None:
         super().__init__(window)
         self._window, self._session, self._preferences = window, session, preferences
-        session.project_changed.connect(self._remember)
+        self._opening = opening
+        opening.opened.connect(self._remember)
 
     @property
     def recent(self) -> list[Path]:
         stored = self._preferences.value("recent", [], list)
         return [Path(name) for name in stored] if isinstance(stored, list) else []
 
-    def _remember(self) -> None:
-        samples = {sample.path.resolve() for sample in SAMPLES}
-        opened = [path for path in self._session.project.sources if path not in samples]
-        recent = list(dict.fromkeys([*opened, *self.recent]))[:_MOST_RECENT]
+    def _remember(self, path: Path) -> None:
+        if any(path == sample.path.resolve() for sample in SAMPLES):
+            return
+        recent = list(dict.fromkeys([path, *self.recent]))[:_MOST_RECENT]
         self._preferences.setValue("recent", [str(path) for path in recent])
         self.recent_changed.emit()
 
     def open(self, path: Path) -> None:
-        self._session.open(path)
+        self._opening.open(path)
 
     def open_sample(self, sample: Sample) -> None:
-        self._session.open(sample.path, sample.title)
+        self._opening.open(sample.path, sample.title)
 
     def choose_file(self) -> None:
-        dialog = self._dialog("Open a data file", "open_folder", self.open)
+        self._choose_data("Open a data file", self.open)
+
+    def choose_addition(self) -> None:
+        self._choose_data("Add a data file", self._opening.add)
+
+    def _choose_data(self, title: str, action: Callable[[Path], None]) -> None:
+        dialog = self._dialog(title, "open_folder", action)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setNameFilters(_DATA_FILES)
         dialog.open()

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidg
 
 from tourcast_gui import theme
 from tourcast_gui.actions import Actions
+from tourcast_gui.edits import Edits
 from tourcast_gui.files import Files
+from tourcast_gui.opening import Opening
 from tourcast_gui.panels.analysis import AnalysisPanel
 from tourcast_gui.panels.charts import ChartsPanel
 from tourcast_gui.panels.data import DataPanel
@@ -17,6 +19,8 @@ from tourcast_gui.panels.results import ResultsPanel
 from tourcast_gui.panels.status import ErrorBanner, StatusBar
 from tourcast_gui.panels.welcome import WelcomePanel
 from tourcast_gui.session import FORECAST, Session
+from tourcast_gui.text import label
+from tourcast_gui.widgets.dialog import Dialog
 from tourcast_gui.widgets.parts import column
 
 Area = Qt.DockWidgetArea
@@ -33,7 +37,8 @@ class MainWindow(QMainWindow):
         theme.apply(self.appearance)
         self.setWindowIcon(theme.icon("tourcast"))
         self.setContentsMargins(6, 0, 6, 0)
-        self.files = Files(self, session, preferences)
+        self.opening = Opening(self, session, preferences)
+        self.files = Files(self, session, self.opening, preferences)
         self.banner, self.status = ErrorBanner(session), StatusBar(session)
         self.welcome, self.charts = WelcomePanel(self.files), ChartsPanel(session)
         self.data, self.results = DataPanel(session), ResultsPanel(session)
@@ -50,7 +55,10 @@ class MainWindow(QMainWindow):
         column(self.banner, self._pages, on=centre).setStretch(1, 1)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
+        self.edits = Edits(self, session, self.data)
         self.commands = Actions(self)
+        self.data.add_asked.connect(self.commands.add.trigger)
+        self.data.check_asked.connect(self.commands.check.trigger)
         self.results.export_asked.connect(partial(self.export, "table"))
         session.project_changed.connect(self._show_project)
         session.started.connect(self._raise_panel)
@@ -111,8 +119,9 @@ class MainWindow(QMainWindow):
         self.data.search.selectAll()
 
     def _show_project(self) -> None:
-        self.setWindowTitle(f"{self.session.project.name} – TourCast")
-        self._pages.setCurrentWidget(self.charts)
+        project = self.session.project
+        self.setWindowTitle(f"{project.name} – TourCast" if project.series else "TourCast")
+        self._pages.setCurrentWidget(self.charts if project.series else self.welcome)
         self.data.list.setFocus()
 
     def _raise_panel(self, analysis: str) -> None:
@@ -130,7 +139,21 @@ class MainWindow(QMainWindow):
             event.accept()
             self.files.open(path)
 
+    def leave(self) -> None:
+        """Close, but ask first if that would lose the planner's work."""
+        if not self.session.project.holds_work:
+            self.close()
+            return
+        dialog = Dialog(self, "Quit TourCast", "Quit", lambda: None)
+        dialog.accepted.connect(self.close)
+        dialog.present(label("Your edits and settings will be lost. Quit anyway?"))
+        dialog.cancel.setDefault(True)
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and self.session.project.holds_work:
+            event.ignore()
+            self.leave()
+            return
         self._preferences.setValue("geometry", self.saveGeometry())
         self._preferences.setValue("layout", self.saveState())
         self._preferences.sync()

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import traceback
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +15,14 @@ from tourcast_core.analyses import ANALYSES, Entry
 from tourcast_core.chart import Chart
 from tourcast_core.errors import TourCastError
 from tourcast_core.progress import Progress
-from tourcast_core.project import Project
+from tourcast_core.project import Data, History, Project
 from tourcast_gui.drafts import Drafts
 from tourcast_gui.jobs import Job, Jobs
 
 if TYPE_CHECKING:
     from tourcast_core.analyses.base import Analysis
-    from tourcast_core.result import FollowUp, Note, Result, Table
+    from tourcast_core.result import FollowUp, Result, Table
+    from tourcast_core.series import Series
 
 OVERVIEW = "overview"
 FORECAST = "forecast"
@@ -30,25 +30,32 @@ FORECAST = "forecast"
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """A result and the settings it was asked with. It is `partial` while more is coming."""
+    """A result and the series and settings behind it. It is `partial` while more is coming."""
 
     analysis: str
     result: Result
+    series: tuple[Series, ...]
     values: Mapping[str, Any]
     partial: bool
     charts: Mapping[str | None, list[Chart]]
 
     @staticmethod
-    def of(analysis: str, result: Result, values: Mapping[str, Any], partial: bool) -> Run:
+    def of(
+        analysis: str,
+        result: Result,
+        series: tuple[Series, ...],
+        values: Mapping[str, Any],
+        partial: bool,
+    ) -> Run:
         charts = defaultdict(list)
         for chart in result.charts:
             charts[chart.series].append(chart)
-        return Run(analysis, result, values, partial, dict(charts))
+        return Run(analysis, result, series, values, partial, dict(charts))
 
 
 class Session(QObject):
     analyses_loaded = Signal()
-    project_changed = Signal()
+    project_changed = Signal()  # its data did; `drafts.changed` follows every change
     selection_changed = Signal()
     runs_changed = Signal()  # a result came or went, or another one is shown
     started = Signal(str)  # the user asked for this analysis, or for a file ("")
@@ -59,8 +66,7 @@ class Session(QObject):
         super().__init__()
         self.entries = {entry.id: entry for entry in entries}
         self.analyses: dict[str, Analysis[Any]] = {}
-        self.project = Project()
-        self.import_notes: tuple[Note, ...] = ()
+        self.history = History(Project())
         self.selected: str | None = None
         self.drafts = Drafts(self)
         self.jobs = Jobs(self)
@@ -95,22 +101,56 @@ class Session(QObject):
     def warming(self) -> bool:
         return self.jobs.running("warm")
 
-    def open(self, path: Path, name: str = "") -> None:
-        self.started.emit("")
-        work = partial(_read, path, name or path.stem)
-        self.jobs.start(Job("open", f"Opening {path.name}", work, lambda read: self.adopt(*read)))
+    @property
+    def project(self) -> Project:
+        return self.history.project
 
-    def adopt(self, project: Project, notes: tuple[Note, ...] = ()) -> None:
-        """Replace what is open."""
-        self.project, self.import_notes = project, notes
-        self.selected = project.series[0].name if project.series else None
-        self._runs, self._previews, self._shown = {}, {}, OVERVIEW
-        for id in self.entries:
-            self.jobs.cancel(id)
-        self.drafts.clear()
-        self.project_changed.emit()
-        self.runs_changed.emit()
-        self._start(OVERVIEW)
+    def change(self, step: str, project: Project, run: str = "") -> None:
+        """The one door for every change to the project. `step` names it in the Edit menu."""
+        before = self.project
+        self.history.record(step, project, run)
+        self._catch_up(before)
+
+    def edit(self, step: str, data: Data) -> None:
+        self.started.emit("")
+        self.change(step, self.project.with_data(data))
+        self.said.emit(f"{step}: done. Edit > Undo takes it back.")
+
+    def adopt(self, project: Project) -> None:
+        """Replace what is open. Undo brings it back."""
+        self.drafts.forget_unread()
+        self.change(f"Open {project.name}", project)
+
+    def undo(self) -> None:
+        self._travel(self.history.undo, f"Undone: {self.history.undoable}")
+
+    def redo(self) -> None:
+        self._travel(self.history.redo, f"Redone: {self.history.redoable}")
+
+    def _travel(self, move: Callable[[], None], news: str) -> None:
+        before = self.project
+        move()
+        self.drafts.forget_unread()
+        self.started.emit("")
+        self._catch_up(before)
+        self.said.emit(news)
+
+    def _catch_up(self, before: Project) -> None:
+        project = self.project
+        if project.data is not before.data:
+            if project.id != before.id:
+                self._runs, self._previews, self.selected = {}, {}, None
+                for id in self.entries:
+                    self.jobs.cancel(id)
+            self.selected = _successor(self.selected, before.data, project.data)
+            shown = self.runs.get(self._shown)
+            if shown is None or all(one.name != self.selected for one in shown.series):
+                self._shown = OVERVIEW
+            if project.series:
+                self._start(OVERVIEW)
+            self.project_changed.emit()
+            self.runs_changed.emit()
+        self.drafts.changed.emit()
 
     def select(self, name: str) -> None:
         if name != self.selected:
@@ -122,7 +162,7 @@ class Session(QObject):
         self._start(id)
 
     def follow(self, follow_up: FollowUp) -> None:
-        self.drafts.change(follow_up.analysis, follow_up.changes)
+        self.drafts.change(follow_up.analysis, follow_up.changes, follow_up.label)
         self.run(follow_up.analysis)
 
     def _start(self, id: str) -> None:
@@ -134,10 +174,10 @@ class Session(QObject):
                     raise value
             analysis = entry.load()
             result = analysis.run(series, analysis.settings(**values), progress)
-            return Run.of(id, result, values, partial=False)
+            return Run.of(id, result, series, values, partial=False)
 
         def preview(result: Result) -> None:
-            self._receive(Run.of(id, result, values, partial=True))
+            self._receive(Run.of(id, result, series, values, partial=True))
 
         self.jobs.start(Job(id, entry.title, work, self._receive, preview))
 
@@ -176,10 +216,12 @@ class Session(QObject):
         self.runs_changed.emit()
 
     def out_of_date(self, run: Run) -> bool:
-        return run.values != self._values(run.analysis)
+        if run.analysis == OVERVIEW and self.jobs.running(OVERVIEW):
+            return False  # it follows the data by itself
+        return (run.series, run.values) != (self.project.series, self._values(run.analysis))
 
     def export(self, result: Result, path: Path, table: Table | None, chart: Chart | None) -> None:
-        sources = self.project.sources
+        sources = self.project.paths
 
         def work(_: Progress) -> None:
             from tourcast_core.export import export
@@ -198,8 +240,10 @@ def _warm_up(progress: Progress) -> None:
     warm_up(progress)
 
 
-def _read(path: Path, name: str, progress: Progress) -> tuple[Project, tuple[Note, ...]]:
-    from tourcast_core.importing import read_file
-
-    imported = read_file(path, progress=progress)
-    return Project(name, tuple(imported.series), (path.resolve(),)), tuple(imported.notes)
+def _successor(name: str | None, before: Data, after: Data) -> str | None:
+    """The same series under its new name, or else the one that takes its place in the list."""
+    key = before.keys.get(name or "")
+    if key in after.names:
+        return after.names[key]
+    place = list(before.names).index(key) if key else 0
+    return after.series[min(place, len(after.series) - 1)].name if after.series else None

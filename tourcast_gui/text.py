@@ -2,9 +2,12 @@
 
 import html
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel
+
+from tourcast_core.series import Series
 
 MISSING = "–"
 
@@ -45,6 +48,15 @@ def reading(value: float, percent: bool = False) -> str:
     if value == round(value):
         return number(value, 0)
     return number(value, min(max(3 - math.floor(math.log10(abs(value))), 0), 6))
+
+
+def matching(series: Sequence[Series], typed: str) -> list[Series]:
+    """The series that have every word typed."""
+    words = typed.casefold().split()
+    # A label often names the whole table, so it is searched only when no name matches.
+    return [s for s in series if all(word in s.name.casefold() for word in words)] or [
+        s for s in series if all(word in f"{s.name} {s.label}".casefold() for word in words)
+    ]
 
 
 def time_left(seconds: float | None) -> str:

@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -12,11 +13,12 @@ from tourcast_core.analyses import Entry
 from tourcast_core.analyses.base import Analysis, Scope
 from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Line, Points, Span, Tone
 from tourcast_core.periods import Period
-from tourcast_core.project import Project
+from tourcast_core.project import Project, Source
 from tourcast_core.result import SERIES, Best, Column, FollowUp, Format, Note, Result, Table
 from tourcast_core.series import Series
 from tourcast_core.settings import Settings, setting
 from tourcast_gui.app import wait_for_jobs
+from tourcast_gui.widgets.dialog import Dialog
 
 GATE = threading.Event()  # a held forecast waits for this
 NAMES = ("Japan", "<b>R&D</b>", "=SUM(A1)")
@@ -52,7 +54,8 @@ class MadeEntry(Entry):
 def project(names=NAMES):
     values = 1000 + 10 * np.arange(48.0) + 100 * np.sin(np.arange(48) * np.pi / 6)
     first = Period.parse("2020-01")
-    return Project("Made", tuple(Series(n, first, values * i) for i, n in enumerate(names, 1)))
+    series = tuple(Series(n, first, values * i) for i, n in enumerate(names, 1))
+    return Project.of(Source("Made", series, Path("made.csv")))
 
 
 def history(one):
@@ -154,6 +157,12 @@ def answer_dialog(window, path):
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
     wait_for_jobs(window.session)
+
+
+def dialog(window):
+    """The one dialog that is open."""
+    (found,) = (d for d in window.findChildren(Dialog) if d.isVisible())
+    return found
 
 
 def cells(window, column):

@@ -34,12 +34,19 @@ def test_every_kind_of_field_reaches_the_analysis(window):
         ticks = editors[name].findChild(QListWidget)
         ticks.item(1).setCheckState(Qt.CheckState.Checked)
         ticks.window().close()
-    events = editors["events"]
+    editors["events"].edit.click()
+    events = made.dialog(window)
     events.add.click()
     events.add.click()
     made.type_in(events.table.cellWidget(1, 1).line, "Expo")
     made.pick(events.table.cellWidget(1, 2).box, "Japan")
     events.table.cellWidget(0, 0).click()
+    made.type_in(events.table.cellWidget(0, 4).line, "-1")
+    events.ok.click()
+    assert events.problem.text() == "Row 1: Size must be at least 0, not -1.0."
+    made.type_in(events.table.cellWidget(0, 4).line, "")
+    assert not events.table.horizontalScrollBar().isVisible()
+    events.ok.click()
     assert run(window) == made.Everything(
         horizon=12,
         share=0.25,
@@ -88,7 +95,7 @@ def test_the_scope_is_shared_and_a_change_marks_the_result_out_of_date(forecast)
 def test_a_follow_up_fills_the_form_and_runs(forecast):
     (step,) = (b for b in forecast.results.notes.findChildren(QPushButton) if not b.isHidden())
     made.press(forecast, step)
-    table = forecast.panels["forecast"].form.editors["events"].table
-    assert table.cellWidget(0, 1).line.text() == "Closure"
+    assert forecast.panels["forecast"].form.editors["events"].summary.text() == "Closure"
+    assert forecast.commands.undo.text() == "&Undo Add the closure"
     assert forecast.session.shown.result.provenance.settings.events == (made.Event(name="Closure"),)
     assert not forecast.charts.stale.isVisible()

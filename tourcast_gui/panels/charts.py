@@ -28,7 +28,7 @@ class ChartsPanel(Card):
         self.finding.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.stale = Card("warning")
         self.rerun = button("Run again", self._run_again, "link")
-        warning = label("Out of date: the settings have changed since this result.")
+        warning = label("Out of date: the data or settings have changed since this result.")
         row(warning, self.rerun, on=self.stale, margin=5).setStretch(0, 1)
         self.blank = label(role="muted")
         self.blank.setAlignment(Qt.AlignmentFlag.AlignCenter)

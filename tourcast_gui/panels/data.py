@@ -7,11 +7,12 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import (
     QAbstractListModel,
+    QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     QRect,
     QSize,
     Qt,
+    Signal,
 )
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import (
@@ -27,11 +28,9 @@ from tourcast_core.export.text import shortened
 from tourcast_core.series import Series
 from tourcast_gui import theme
 from tourcast_gui.session import OVERVIEW, Run, Session
-from tourcast_gui.text import label, number, tip
-from tourcast_gui.widgets.parts import Card, column, row
+from tourcast_gui.text import label, matching, number, tip
+from tourcast_gui.widgets.parts import ROOT, Card, Index, button, column, row
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _SPARK_WIDTH = 64
 _SCORE_HELP = (
     "How consistently the series moves from one year to the next, from 0 (no pattern) to 1 "
@@ -59,7 +58,7 @@ class SeriesModel(QAbstractListModel):
         grade = self.grades.get(series.name)
         return grade if isinstance(grade, str) and grade else _span(series)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.series)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -126,6 +125,9 @@ def _paint_sparkline(painter: QPainter, series: Series, box: QRect, colour: QCol
 
 
 class DataPanel(Card):
+    add_asked = Signal()
+    check_asked = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -136,6 +138,7 @@ class DataPanel(Card):
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName("Series")
         self.list.setModel(self.model)
+        self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setItemDelegate(SeriesDelegate(self.model, self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.count = label(role="muted", wrap=False)
@@ -143,7 +146,12 @@ class DataPanel(Card):
         self._heading.setToolTip(tip(_SCORE_HELP))
         headings = row(self.count, None, self._heading)
         headings.setContentsMargins(6, 0, 6, 0)
-        column(self.search, headings, self.list, on=self, margin=7)
+        self.add = button("Add data…", self.add_asked.emit, "link")
+        self.add.setToolTip("Add the series of another file to these")
+        self.check = button("Check how this file was read", self.check_asked.emit, "link")
+        links = column(self.check, self.add, gap=0)
+        links.setContentsMargins(6, 0, 6, 0)
+        column(self.search, headings, self.list, links, on=self, margin=7)
         self.search.textChanged.connect(self._narrow)
         self.list.selectionModel().currentChanged.connect(self._choose)
         session.project_changed.connect(self._reopen)
@@ -151,18 +159,27 @@ class DataPanel(Card):
         session.runs_changed.connect(self._read_scores)
         self._reopen()
 
+    @property
+    def chosen(self) -> list[Series]:
+        """The selected series, in the list's order."""
+        blocks = self.list.selectionModel().selection().toList()
+        rows = {row for block in blocks for row in range(block.top(), block.bottom() + 1)}
+        return [self.model.series[place] for place in sorted(rows)]
+
     def _reopen(self) -> None:
-        self.search.clear()
-        for part in (self.search, self._heading):
-            part.setEnabled(bool(self._session.project.series))
+        series, scrolled = self._session.project.series, self.list.verticalScrollBar().value()
+        self.search.setEnabled(bool(series))
+        for part in (self._heading, self.add, self.check):
+            part.setVisible(bool(series))
+        if all(one.name != self._session.selected for one in matching(series, self.search.text())):
+            self.search.clear()
         self._narrow()
+        self.list.verticalScrollBar().setValue(scrolled)
+        self.list.scrollTo(self.list.currentIndex())
 
     def _narrow(self) -> None:
-        series, words = self._session.project.series, self.search.text().casefold().split()
-        # A label often names the whole table, so it is searched only when no name matches.
-        found = [s for s in series if all(word in s.name.casefold() for word in words)] or [
-            s for s in series if all(word in f"{s.name} {s.label}".casefold() for word in words)
-        ]
+        series, words = self._session.project.series, self.search.text().strip()
+        found = matching(series, words)
         self.model.show(found)
         part = f"{number(len(found), 0)} of " if words else ""
         self.count.setText(f"{part}{number(len(series), 0)} series" if series else "Nothing open")
@@ -175,7 +192,9 @@ class DataPanel(Card):
     def _mark_selected(self) -> None:
         for place, one in enumerate(self.model.series):
             if one.name == self._session.selected:
-                self.list.setCurrentIndex(self.model.index(place))
+                if place != self.list.currentIndex().row():  # a click keeps its own selection
+                    only = QItemSelectionModel.SelectionFlag.ClearAndSelect
+                    self.list.selectionModel().setCurrentIndex(self.model.index(place), only)
                 return
         self.list.clearSelection()
 

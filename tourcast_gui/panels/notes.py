@@ -36,7 +36,10 @@ class NotesPanel(Card):
         empty(self._lines)
         if run is None:
             return
-        notes = (*run.result.notes, *(session.import_notes if run.analysis == OVERVIEW else ()))
+        notes = (
+            *run.result.notes,
+            *(session.project.data.notes if run.analysis == OVERVIEW else ()),
+        )
         own = [note for note in notes if note.series and note.series == session.selected]
         general = [note for note in notes if not note.series]
         others = [n for n in notes if n.warning and n.series and n.series != session.selected]

@@ -31,7 +31,10 @@ class WelcomePanel(Card):
         heading = row(logo, name, gap=14)
         heading.setStretch(1, 1)
         self.open = button("Open a data file…", files.choose_file, "primary")
-        hint = label("or drop an Excel or CSV file here, just as you downloaded it", "muted")
+        hint = label(
+            "or drop an Excel or CSV file here, just as you downloaded it, or paste a table",
+            "muted",
+        )
         opening = row(self.open, hint, gap=12)
         opening.setStretch(1, 1)
         samples = column(label("Try a sample", "heading"), gap=2)

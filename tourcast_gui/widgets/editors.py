@@ -11,23 +11,19 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QCompleter,
-    QHeaderView,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QSizePolicy,
-    QTableWidget,
     QWidget,
 )
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.series import Series
-from tourcast_core.settings import Field, Settings, fields_of
+from tourcast_core.settings import Field
 from tourcast_gui.text import caption, tip
-from tourcast_gui.widgets.parts import Card, button, column, row, tool
+from tourcast_gui.widgets.parts import Card, button, column, row
 
-_MOST_ROWS_SHOWN = 6
 _MOST_TICKS_SHOWN = 10
 
 
@@ -47,6 +43,13 @@ class Editor(QWidget):
     def set_value(self, value: Any) -> None:
         raise NotImplementedError
 
+    def entry(self) -> Any:
+        """The value, or the TourCastError that says why it cannot be read."""
+        try:
+            return self.value()
+        except TourCastError as problem:
+            return problem
+
     def _hold(self, control: QWidget) -> None:
         control.setAccessibleName(self.field.label)
         control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -57,8 +60,6 @@ class Editor(QWidget):
 
 def editor_for(field: Field, series: Sequence[Series]) -> Editor:
     choices = field.choices
-    if issubclass(field.type, Settings):
-        return RowsEditor(field, series)
     if field.editor == "series":
         choices = {one.name: one.name for one in series}
     elif field.type is bool and not field.optional:
@@ -224,70 +225,3 @@ class ManyEditor(Editor):
         popup.move(corner.x() - popup.width(), min(corner.y(), screen.bottom() - popup.height()))
         popup.show()
         (search if search.isVisible() else ticks).setFocus()
-
-
-class RowsEditor(Editor):
-    """A table with one row for each item, and one column for each of the item's own fields."""
-
-    def __init__(self, field: Field, series: Sequence[Series]) -> None:
-        super().__init__(field)
-        self._series = series
-        self._columns = fields_of(field.type)
-        self._rows: list[list[Editor]] = []
-        self.table = QTableWidget(0, len(self._columns) + 1)
-        self.table.setShowGrid(False)
-        self.table.setAccessibleName(field.label)
-        self.table.setHorizontalHeaderLabels(["", *(column.label for column in self._columns)])
-        self.table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-        self.table.verticalHeader().hide()
-        self.table.horizontalHeader().setDefaultSectionSize(104)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-        self.table.setColumnWidth(0, 28)
-        self.add: QPushButton = button("Add a row", self._add, "link")
-        column(self.table, self.add, on=self, gap=2)
-
-    def value(self) -> tuple[Any, ...]:
-        items = []
-        for position, editors in enumerate(self._rows, start=1):
-            try:
-                items.append(self.field.type(**{e.field.name: e.value() for e in editors}))
-            except TourCastError as problem:
-                raise TourCastError(f"{self.field.label}, row {position}: {problem}") from None
-        return tuple(items)
-
-    def set_value(self, value: tuple[Settings, ...]) -> None:
-        self._rows.clear()
-        self.table.setRowCount(0)
-        for item in value:
-            self._append([getattr(item, column.name) for column in self._columns])
-        self._fit()
-
-    def _append(self, values: Sequence[Any]) -> None:
-        index = len(self._rows)
-        editors = [editor_for(column, self._series) for column in self._columns]
-        self._rows.append(editors)
-        self.table.insertRow(index)
-        remove = tool("close", "Remove this row")
-        remove.clicked.connect(lambda: self._remove(editors))
-        self.table.setCellWidget(index, 0, remove)
-        for place, (editor, value) in enumerate(zip(editors, values, strict=True), start=1):
-            editor.set_value(value)
-            editor.edited.connect(self.edited)
-            self.table.setCellWidget(index, place, editor)
-
-    def _add(self) -> None:
-        self._append([column.default for column in self._columns])
-        self._fit()
-        self._rows[-1][0].setFocus()
-        self.edited.emit()
-
-    def _remove(self, editors: list[Editor]) -> None:
-        self.table.removeRow(self._rows.index(editors))
-        self._rows.remove(editors)
-        self._fit()
-        self.edited.emit()
-
-    def _fit(self) -> None:
-        rows = min(len(self._rows), _MOST_ROWS_SHOWN) + 1.4  # with the header and scroll bar
-        self.table.setFixedHeight(int(rows * self.table.verticalHeader().defaultSectionSize()))
-        self.table.setVisible(bool(self._rows))

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QTabBar,
@@ -18,6 +20,8 @@ from tourcast_gui import theme
 from tourcast_gui.text import caption
 
 Part = QWidget | QLayout | None
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
 
 
 def column(*parts: Part, on: QWidget | None = None, margin: int = 0, gap: int = 6) -> QBoxLayout:
@@ -52,8 +56,16 @@ def empty(layout: QLayout) -> None:
 def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
     made = QPushButton(caption(text))
     made.setProperty("role", role)
+    made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus if role == "link" else Qt.FocusPolicy.StrongFocus)
     made.clicked.connect(lambda: action())
+    return made
+
+
+def add_action(menu: QMenu, text: str, action: Callable[[], object], keys: str = "") -> QAction:
+    made = menu.addAction(text)
+    made.setShortcut(keys)
+    made.triggered.connect(lambda: action())
     return made
 
 

@@ -12,8 +12,9 @@ from tourcast_core.series import Series
 from tourcast_core.settings import Field
 from tourcast_gui import theme
 from tourcast_gui.text import label, tip
-from tourcast_gui.widgets.editors import Editor, RowsEditor, editor_for
+from tourcast_gui.widgets.editors import Editor, editor_for
 from tourcast_gui.widgets.parts import column, tool
+from tourcast_gui.widgets.rows_editor import RowsEditor, is_table
 
 _LABEL_WIDTH = 112
 
@@ -21,12 +22,18 @@ _LABEL_WIDTH = 112
 class SettingsForm(QWidget):
     edited = Signal(str, object)  # a field's name, and its value or why it cannot be read
 
-    def __init__(self, fields: Sequence[Field], series: Sequence[Series]) -> None:
+    def __init__(
+        self, fields: Sequence[Field], series: Sequence[Series], fold: str = "Advanced"
+    ) -> None:
         super().__init__()
-        self.editors = {field.name: editor_for(field, series) for field in fields}
+        self._fold = fold
+        self.editors = {
+            field.name: (RowsEditor if is_table(field) else editor_for)(field, series)
+            for field in fields
+        }
         self._values: dict[str, Any] = {}
         self.problem = label(role="error")
-        self.toggle = tool("right", "Advanced", "Settings that most forecasts do not need")
+        self.toggle = tool("right", fold, "Settings that are seldom needed")
         self.toggle.setCheckable(True)
         self.toggle.toggled.connect(self._unfold)
         self._advanced = self._section([e for e in self.editors.values() if e.field.advanced])
@@ -49,7 +56,7 @@ class SettingsForm(QWidget):
         self.problem.setText("\n".join(problems))
         self.problem.setVisible(bool(problems))
         hidden = sum(self.editors[name].field.advanced for name in changes)
-        self.toggle.setText(f"Advanced ({hidden} changed)" if hidden else "Advanced")
+        self.toggle.setText(f"{self._fold} ({hidden} changed)" if hidden else self._fold)
 
     def _section(self, editors: Sequence[Editor]) -> QWidget:
         section = QWidget()
@@ -59,21 +66,14 @@ class SettingsForm(QWidget):
         for editor in editors:
             name = label(editor.field.label)
             name.setToolTip(tip(editor.field.help))
-            if isinstance(editor, RowsEditor):
-                form.addRow(name)
-                form.addRow(editor)
-            else:
-                name.setFixedWidth(_LABEL_WIDTH)
-                name.setMinimumHeight(editor.sizeHint().height())
-                form.addRow(name, editor)
+            name.setFixedWidth(_LABEL_WIDTH)
+            name.setMinimumHeight((editor.focusProxy() or editor).sizeHint().height())
+            form.addRow(name, editor)
             editor.edited.connect(partial(self._read, editor))
         return section
 
     def _read(self, editor: Editor) -> None:
-        try:
-            value = editor.value()
-        except TourCastError as problem:
-            value = problem
+        value = editor.entry()
         self._values[editor.field.name] = value
         self.edited.emit(editor.field.name, value)
 

@@ -1,0 +1,93 @@
+"""The data and the settings together, so that settings follow the series they name."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from tourcast_core.project.data import Data
+from tourcast_core.project.parts import Source
+from tourcast_core.series import Series
+from tourcast_core.settings import Field, Settings, fields_of
+
+SHARED = ""  # in place of an analysis's id, for the settings that all share
+Moves = Mapping[str, str | None]  # a series' new name by its old one; None if it has gone
+
+
+@dataclass(frozen=True)
+class Setting:
+    value: Any
+    names_series: bool
+
+
+@dataclass(frozen=True)
+class Project:
+    """`settings` holds those that differ from their defaults, by analysis and then by name."""
+
+    name: str = ""
+    data: Data = field(default_factory=Data)
+    settings: Mapping[str, Mapping[str, Setting]] = field(default_factory=dict)
+    id: str = field(default_factory=lambda: uuid4().hex)  # the same through every edit
+
+    @staticmethod
+    def of(source: Source) -> Project:
+        return Project(source.title, Data((source,)))
+
+    @property
+    def series(self) -> tuple[Series, ...]:
+        return self.data.series
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(source.path for source in self.data.sources if source.path)
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether opening its file again would not bring it all back."""
+        data = self.data
+        pasted = any(source.path is None for source in data.sources)
+        return bool(data.edits or data.groups or self.settings or pasted or len(data.sources) > 1)
+
+    def value(self, analysis: str, declared: Field) -> Any:
+        setting = self.settings.get(analysis, {}).get(declared.name)
+        return declared.default if setting is None else setting.value
+
+    def with_setting(self, analysis: str, declared: Field, value: Any) -> Project:
+        own = {**self.settings.get(analysis, {})}
+        own[declared.name] = Setting(value, declared.editor == "series")
+        if value == declared.default:
+            del own[declared.name]
+        settings = {**self.settings, analysis: own}
+        return replace(self, settings={id: values for id, values in settings.items() if values})
+
+    def with_data(self, data: Data) -> Project:
+        """Settings follow a renamed series, and forget one that has gone."""
+        moves = {
+            name: data.names.get(key)
+            for key, name in self.data.names.items()
+            if data.names.get(key) != name
+        }
+        settings: dict[str, dict[str, Setting]] = {}
+        for id, own in self.settings.items():
+            for name, setting in own.items():
+                value = _followed(setting.value, setting.names_series, moves)
+                if value or value == setting.value:
+                    settings.setdefault(id, {})[name] = replace(setting, value=value)
+        return replace(self, data=data, settings=settings)
+
+
+def _followed(value: Any, names_series: bool, moves: Moves) -> Any:
+    if isinstance(value, tuple):
+        items = (_followed(item, names_series, moves) for item in value)
+        return tuple(item for item in items if item is not None)
+    if not isinstance(value, Settings):
+        return moves.get(value, value) if names_series else value
+    changes = {}
+    for column in fields_of(type(value)):
+        if column.editor == "series" and (named := getattr(value, column.name)):
+            changes[column.name] = _followed(named, True, moves)
+    # A row that names no series means all of them, so it must go when its last one does.
+    return replace(value, **changes) if all(changes.values()) else None

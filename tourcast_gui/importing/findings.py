@@ -1,0 +1,102 @@
+"""The importer's question, and what it assumed and left out, each with a click to answer it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from tourcast_core.export.text import shortened
+from tourcast_core.importing import Changes, ImportChoices, Imported, Question
+from tourcast_core.project.reading import Reading, in_plain_words
+from tourcast_core.settings import fields_of
+from tourcast_gui.text import label, number, tip
+from tourcast_gui.widgets.editors import TextEditor
+from tourcast_gui.widgets.parts import Card, button, column, empty, row
+
+_MOST_LINES = 40
+_FIELDS = {field.name: field for field in fields_of(ImportChoices)}
+
+
+class QuestionBar(Card):
+    """Why the dialog is open: a question with its answers, an error, or a word of caution."""
+
+    answered = Signal(object)  # the changes
+
+    def __init__(self) -> None:
+        super().__init__("warning")
+        self.message = label()
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.editor: TextEditor | None = None
+        self._answers = row()
+        column(self.message, self._answers, on=self, margin=9)
+
+    def present(self, reading: Reading) -> None:
+        error = reading.preview.error
+        self.message.setText(in_plain_words(error or reading.caution))
+        self.setVisible(bool(error or reading.caution))
+        empty(self._answers)
+        self.editor = None
+        if not isinstance(error, Question):
+            return
+        for words, changes in error.answers.items():
+            answer = button(shortened(words, 60), partial(self.answered.emit, changes))
+            self._answers.addWidget(answer)
+        if (field := _FIELDS[error.field]).choices is None:
+            self.editor = TextEditor(field)
+            self.editor.setFixedWidth(130)
+            self.editor.line.setPlaceholderText("Type it here")
+            words = f"Or {field.label.lower()}:" if error.answers else f"{field.label}:"
+            self._answers.addWidget(label(words, wrap=False))
+            self._answers.addWidget(self.editor)
+            self._answers.addWidget(button("Use this", self.send))
+            self.editor.setFocus()
+        self._answers.addStretch(1)
+
+    def send(self) -> None:
+        if self.editor and self.editor.line.text().strip():
+            self.answered.emit({self.editor.field.name: self.editor.entry()})
+
+
+class Findings(QWidget):
+    changes_asked = Signal(object)
+    field_asked = Signal(str)  # its correction has to be typed
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines = column(on=self, gap=4)
+
+    def present(self, imported: Imported | None) -> None:
+        empty(self._lines)
+        if imported is None:
+            return
+        guesses = sorted(imported.assumptions, key=lambda one: not one.doubtful)
+        self._heading("How it was read", len(guesses))
+        for guess in guesses[:_MOST_LINES]:
+            self._item(guess.text, guess.alternatives, guess.doubtful, guess.field)
+        self._heading("Left out", len(imported.left_out))
+        for one in sorted(imported.left_out, key=lambda one: not one.changes)[:_MOST_LINES]:
+            back = {"Switch on": one.changes} if one.changes else {}
+            self._item(f"{shortened(one.name, 90)}: {one.reason}", back)
+
+    def _heading(self, words: str, count: int) -> None:
+        if count:
+            more = f" (the first {_MOST_LINES} of {number(count, 0)})" * (count > _MOST_LINES)
+            self._lines.addWidget(label(words + more, "heading"))
+
+    def _item(
+        self, text: str, offers: Mapping[str, Changes], doubtful: bool = False, field: str = ""
+    ) -> None:
+        card = Card("warning" if doubtful else "plain")
+        lines = column(label(in_plain_words(text)), on=card, margin=5, gap=0)
+        actions = {words: partial(self.changes_asked.emit, c) for words, c in offers.items()}
+        if field and not actions:
+            actions["Change…"] = partial(self.field_asked.emit, field)
+        for words, action in actions.items():
+            link = button(words, action, "link")
+            link.setToolTip(tip(words))
+            link.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            lines.addWidget(link)
+        self._lines.addWidget(card)

@@ -1,0 +1,127 @@
+"""Bringing a file or a pasted table into the project, asking only when there is reason to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QWidget
+
+from tourcast_core.errors import TourCastError
+from tourcast_core.export.text import shortened
+from tourcast_core.progress import Progress
+from tourcast_core.project import Project, Source
+from tourcast_gui.jobs import Job
+from tourcast_gui.session import Session
+from tourcast_gui.text import label
+from tourcast_gui.widgets.dialog import Dialog
+from tourcast_gui.widgets.parts import button
+
+if TYPE_CHECKING:
+    from tourcast_core.project.reading import Reading
+
+_MEMORY = "import_choices"
+Take = Callable[[Source], None]
+
+
+class Opening(QObject):
+    opened = Signal(object)  # a file's path
+
+    def __init__(self, window: QWidget, session: Session, preferences: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._session, self._preferences = window, session, preferences
+
+    def open(self, path: Path, title: str = "") -> None:
+        self._read(Source(title or path.stem, path=path.resolve()), "Open", self._replace)
+
+    def add(self, path: Path) -> None:
+        self._read(Source(path.stem, path=path.resolve()), "Add", self._add)
+
+    def paste(self) -> None:
+        if not (text := QApplication.clipboard().text()).strip():
+            problem = "There is no table to paste. Copy its cells first, with their headings."
+            self._session.report(TourCastError(problem))
+            return
+        self._read(Source("Pasted table", text=text), "Add", self._add)
+
+    def check(self) -> None:
+        """Show how the source of the selected series was read, and let it be read otherwise."""
+        from tourcast_core.importing import ImportChoices  # loads pandas, so not at start-up
+
+        session, data = self._session, self._session.project.data
+        number = data.source_of(session.selected or "") or 0
+        source = data.sources[number]
+
+        def take(new: Source) -> None:
+            step = f"Read {shortened(new.title, 40)} again"
+            session.edit(step, session.project.data.with_source(new, number))
+
+        self._read(replace(source, choices=source.choices or ImportChoices()), "Use", take, True)
+
+    def _read(self, source: Source, verb: str, take: Take, show: bool = False) -> None:
+        session, remembered = self._session, str(self._preferences.value(_MEMORY, ""))
+
+        def work(progress: Progress) -> Reading:
+            from tourcast_core.project.reading import read
+
+            reading = read(source, remembered, progress)
+            if reading.hopeless and reading.preview.error:
+                raise reading.preview.error
+            return reading
+
+        def done(reading: Reading) -> None:
+            from tourcast_gui.importing.dialog import ImportDialog
+
+            if show or reading.caution or reading.preview.error:
+                ImportDialog(self._window, session.jobs, reading, verb, partial(self._keep, take))
+            else:
+                take(reading.source)
+
+        session.started.emit("")
+        name = source.path.name if source.path else "the table"
+        session.jobs.start(Job("open", f"Opening {name}", work, done))
+
+    def _keep(self, take: Take, reading: Reading) -> None:
+        from tourcast_core.project.reading import remembering
+
+        remembered = remembering(reading, str(self._preferences.value(_MEMORY, "")))
+        self._preferences.setValue(_MEMORY, remembered)
+        take(reading.source)
+
+    def _add(self, source: Source) -> None:
+        session, data = self._session, self._session.project.data
+        if not data.sources:
+            self._adopt(source)
+            return
+        added = data.with_source(source)
+        session.edit(f"Add {shortened(source.title, 40)}", added)
+        session.select(next(name for key, name in added.names.items() if key not in data.names))
+        self._announce(source)
+
+    def _adopt(self, source: Source) -> None:
+        self._session.adopt(Project.of(source))
+        self._announce(source)
+
+    def _announce(self, source: Source) -> None:
+        if source.path:
+            self.opened.emit(source.path)
+
+    def _replace(self, source: Source) -> None:
+        project = self._session.project
+        if not project.holds_work:
+            self._adopt(source)
+            return
+        old, new = shortened(project.name, 60), shortened(source.title, 60)
+        dialog = Dialog(self._window, "Keep your work?", "Add to it", partial(self._add, source))
+        afresh = button("Start afresh", dialog.close)
+        afresh.clicked.connect(partial(self._adopt, source))
+        dialog.buttons.addButton(afresh, QDialogButtonBox.ButtonRole.DestructiveRole)
+        dialog.present(
+            label(f"“{old}” holds your edits or settings.", "heading"),
+            label(f"Add the series of “{new}” to it, or start afresh with that file alone?"),
+            label("Edit > Undo takes either back.", "muted"),
+        )

@@ -1,0 +1,45 @@
+"""What the window's dialogs share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from tourcast_core.errors import TourCastError
+from tourcast_gui.text import label
+from tourcast_gui.widgets.parts import Part, button, column
+
+
+class Dialog(QDialog):
+    """Its main button runs `action`. If that raises, the dialog says why and stays open."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, action: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(420)
+        self._action = action
+        self.problem = label(role="error")
+        self.ok = button(verb, self._try, "primary")
+        self.buttons = QDialogButtonBox()
+        self.buttons.addButton(self.ok, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.cancel = button("Cancel", self.reject)
+        self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
+
+    def present(self, *parts: Part) -> None:
+        column(*parts, self.problem, self.buttons, on=self, margin=14, gap=10)
+        self.problem.hide()
+        self.ok.setDefault(True)
+        self.open()
+
+    def complain(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+
+    def _try(self) -> None:
+        try:
+            self._action()
+        except TourCastError as problem:
+            self.complain(str(problem))
+        else:
+            self.accept()

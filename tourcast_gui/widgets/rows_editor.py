@@ -1,0 +1,130 @@
+"""A setting that is a table, such as the planner's events: a summary, and a dialog to edit it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from tourcast_core.errors import TourCastError
+from tourcast_core.export.text import shortened
+from tourcast_core.series import Series
+from tourcast_core.settings import Field, Settings, fields_of
+from tourcast_gui.text import label, tip
+from tourcast_gui.widgets.dialog import Dialog
+from tourcast_gui.widgets.editors import Editor, editor_for
+from tourcast_gui.widgets.parts import button, column, row, tool
+
+_MOST_SUMMARISED = 3
+Rows = tuple[Settings, ...]
+
+
+def is_table(field: Field) -> bool:
+    return issubclass(field.type, Settings)
+
+
+class RowsEditor(Editor):
+    def __init__(self, field: Field, series: Sequence[Series]) -> None:
+        super().__init__(field)
+        self._rows: Rows = ()
+        self.summary = label(role="muted")
+        self.summary.setMinimumWidth(90)
+        self.edit = button("Edit…", lambda: RowsDialog(self, field, series, self._rows, self._take))
+        self.edit.setAccessibleName(f"Edit {field.label}")
+        self.setFocusProxy(self.edit)
+        column(self.edit, self.summary, on=self, gap=2)
+
+    def value(self) -> Rows:
+        return self._rows
+
+    def set_value(self, value: Rows) -> None:
+        self._rows = value
+        lines = [_in_brief(item) for item in value[:_MOST_SUMMARISED]]
+        if len(value) > len(lines):
+            lines.append(f"and {len(value) - len(lines)} more")
+        self.summary.setText("\n".join(lines) or self.field.unset)
+
+    def _take(self, rows: Rows) -> None:
+        self.set_value(rows)
+        self.edited.emit()
+
+
+def _in_brief(item: Settings) -> str:
+    values = [(field, getattr(item, field.name)) for field in fields_of(type(item))]
+    said = [
+        f"{field.label}: {field.spell(value)}" if field.type is bool else field.spell(value)
+        for field, value in values
+        if value != field.default
+    ]
+    return shortened(", ".join(said), 48)
+
+
+class RowsDialog(Dialog):
+    """One row for each item, and one column for each of the item's own fields."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        field: Field,
+        series: Sequence[Series],
+        rows: Rows,
+        take: Callable[[Rows], None],
+    ) -> None:
+        super().__init__(parent, field.label, "OK", lambda: take(self._read()))
+        self._field, self._series = field, series
+        self._columns = fields_of(field.type)
+        self._rows: list[list[Editor]] = []
+        self.table = QTableWidget(0, len(self._columns) + 1)
+        self.table.setShowGrid(False)
+        self.table.setAccessibleName(field.label)
+        self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.table.setTabKeyNavigation(False)
+        self.table.setHorizontalHeaderItem(0, QTableWidgetItem())
+        for place, one in enumerate(self._columns, start=1):
+            heading = QTableWidgetItem(one.label)
+            heading.setToolTip(tip(one.help))
+            self.table.setHorizontalHeaderItem(place, heading)
+        self.table.verticalHeader().hide()
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+        self.table.setColumnWidth(0, 28)
+        self.add = button("Add a row", self._add, "link")
+        for item in rows:
+            self._append([getattr(item, one.name) for one in self._columns])
+        if not rows:
+            self._add()
+        self.resize(80 + 160 * len(self._columns), 380)
+        self.present(label(field.help, "muted"), self.table, row(self.add, None))
+
+    def _read(self) -> Rows:
+        """A row in which nothing was entered is no row."""
+        items = []
+        for number, editors in enumerate(self._rows, start=1):
+            try:
+                values = {editor.field.name: editor.value() for editor in editors}
+                if any(values[one.name] != one.default for one in self._columns):
+                    items.append(self._field.type(**values))
+            except TourCastError as problem:
+                raise TourCastError(f"Row {number}: {problem}") from None
+        return tuple(items)
+
+    def _append(self, values: Sequence[Any]) -> None:
+        index = len(self._rows)
+        editors = [editor_for(one, self._series) for one in self._columns]
+        self._rows.append(editors)
+        self.table.insertRow(index)
+        remove = tool("close", "Remove this row")
+        remove.clicked.connect(lambda: self._remove(editors))
+        self.table.setCellWidget(index, 0, remove)
+        for place, (editor, value) in enumerate(zip(editors, values, strict=True), start=1):
+            editor.set_value(value)
+            self.table.setCellWidget(index, place, editor)
+
+    def _add(self) -> None:
+        self._append([one.default for one in self._columns])
+        self._rows[-1][0].setFocus()
+
+    def _remove(self, editors: list[Editor]) -> None:
+        self.table.removeRow(self._rows.index(editors))
+        self._rows.remove(editors)
