@@ -57,6 +57,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.edits = Edits(self, session, self.data)
         self.commands = Actions(self)
+        self.opening.refused.connect(self.banner.offer_look)
         self.data.add_asked.connect(self.commands.add.trigger)
         self.data.check_asked.connect(self.commands.check.trigger)
         self.results.export_asked.connect(partial(self.export, "table"))

@@ -30,6 +30,7 @@ Take = Callable[[Source], None]
 
 class Opening(QObject):
     opened = Signal(object)  # a file's path
+    refused = Signal(object)  # follows the error, with a function that shows the file's cells
 
     def __init__(self, window: QWidget, session: Session, preferences: QSettings) -> None:
         super().__init__(window)
@@ -68,16 +69,19 @@ class Opening(QObject):
         def work(progress: Progress) -> Reading:
             from tourcast_core.project.reading import read
 
-            reading = read(source, remembered, progress)
-            if reading.hopeless and reading.preview.error:
-                raise reading.preview.error
-            return reading
+            return read(source, remembered, progress)
 
         def done(reading: Reading) -> None:
             from tourcast_gui.importing.dialog import ImportDialog
 
-            if show or reading.caution or reading.preview.error:
-                ImportDialog(self._window, session.jobs, reading, verb, partial(self._keep, take))
+            keep, error = partial(self._keep, take), reading.preview.error
+            ask = partial(ImportDialog, self._window, session.jobs, reading, verb, keep)
+            if error and reading.hopeless:
+                session.report(error)
+                if any(sheet.cells for sheet in reading.preview.sheets):
+                    self.refused.emit(ask)
+            elif show or error or reading.caution:
+                ask()
             else:
                 take(reading.source)
 

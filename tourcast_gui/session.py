@@ -118,7 +118,6 @@ class Session(QObject):
 
     def adopt(self, project: Project) -> None:
         """Replace what is open. Undo brings it back."""
-        self.drafts.forget_unread()
         self.change(f"Open {project.name}", project)
 
     def undo(self) -> None:
@@ -138,6 +137,7 @@ class Session(QObject):
     def _catch_up(self, before: Project) -> None:
         project = self.project
         if project.data is not before.data:
+            self.drafts.forget_unread()
             if project.id != before.id:
                 self._runs, self._previews, self.selected = {}, {}, None
                 for id in self.entries:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from tourcast_core.series import Series
 from tourcast_core.settings import Field, Settings, fields_of
 
 SHARED = ""  # in place of an analysis's id, for the settings that all share
-Moves = Mapping[str, str | None]  # a series' new name by its old one; None if it has gone
+Moves = Callable[[str], str | None]  # a series' new name by its old one; None if it has gone
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,12 @@ class Project:
         return bool(data.edits or data.groups or self.settings or pasted or len(data.sources) > 1)
 
     def value(self, analysis: str, declared: Field) -> Any:
-        setting = self.settings.get(analysis, {}).get(declared.name)
-        return declared.default if setting is None else setting.value
+        """What names a series that is not listed is passed over until the series is back."""
+        if (setting := self.settings.get(analysis, {}).get(declared.name)) is None:
+            return declared.default
+        listed = self.data.keys
+        value = _followed(setting.value, setting.names_series, lambda n: n if n in listed else None)
+        return value if value or value == setting.value else declared.default
 
     def with_setting(self, analysis: str, declared: Field, value: Any) -> Project:
         own = {**self.settings.get(analysis, {})}
@@ -64,18 +68,17 @@ class Project:
         return replace(self, settings={id: values for id, values in settings.items() if values})
 
     def with_data(self, data: Data) -> Project:
-        """Settings follow a renamed series, and forget one that has gone."""
-        moves = {
-            name: data.names.get(key)
-            for key, name in self.data.names.items()
-            if data.names.get(key) != name
+        """Settings follow a renamed series."""
+        names = {name: data.names.get(key, name) for key, name in self.data.names.items()}
+
+        def follow(setting: Setting) -> Setting:
+            value = _followed(setting.value, setting.names_series, lambda n: names.get(n, n))
+            return replace(setting, value=value)
+
+        settings = {
+            id: {name: follow(setting) for name, setting in own.items()}
+            for id, own in self.settings.items()
         }
-        settings: dict[str, dict[str, Setting]] = {}
-        for id, own in self.settings.items():
-            for name, setting in own.items():
-                value = _followed(setting.value, setting.names_series, moves)
-                if value or value == setting.value:
-                    settings.setdefault(id, {})[name] = replace(setting, value=value)
         return replace(self, data=data, settings=settings)
 
 
@@ -84,7 +87,7 @@ def _followed(value: Any, names_series: bool, moves: Moves) -> Any:
         items = (_followed(item, names_series, moves) for item in value)
         return tuple(item for item in items if item is not None)
     if not isinstance(value, Settings):
-        return moves.get(value, value) if names_series else value
+        return moves(value) if names_series and value else value
     changes = {}
     for column in fields_of(type(value)):
         if column.editor == "series" and (named := getattr(value, column.name)):

@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from tourcast_core.errors import TourCastError
@@ -17,7 +16,7 @@ from tourcast_core.project.parts import Source
 from tourcast_core.result import Note
 from tourcast_core.settings import fields_of
 
-MANY_SERIES = 100
+MANY_SERIES = 200
 _MOST_REMEMBERED = 60
 _ALIKE = 0.75  # the share of their words that two files of one layout have in common
 _FEWEST_WORDS = 4  # many publishers write "Date, Visitors"
@@ -176,7 +175,7 @@ def _words(source: Source, seen: Preview) -> frozenset[str]:
 
 
 def _digest(source: Source, seen: Preview) -> str:
-    if isinstance(source.path, Path) and seen.sheets:
+    if source.path and seen.sheets:
         with source.path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     return hashlib.sha256((source.text or source.title).encode(errors="replace")).hexdigest()

@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QSizePolicy, QSplitter, QWidget
 
 from tourcast_core.errors import TourCastError
-from tourcast_core.importing import Changes, ImportChoices
+from tourcast_core.importing import Changes, ImportChoices, Question
 from tourcast_core.project.reading import Reading, changed
 from tourcast_core.settings import Field, fields_of
 from tourcast_gui.importing.findings import Findings, QuestionBar
@@ -88,7 +88,7 @@ class ImportDialog(Dialog):
         self.form.show_changes(self._wanted)
         self.picker.setVisible(bool(series))
         self.picker.present(series, picked)
-        if reading.preview.error:
+        if reading.preview.error and not isinstance(reading.preview.error, Question):
             self.form.toggle.setChecked(True)
 
     def change(self, changes: Changes) -> None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QLineEdit, QListView, QSizePolicy, QSplitter, QWidget
 
 from tourcast_core.export.text import shortened
@@ -45,6 +46,8 @@ class TickModel(QAbstractListModel):
             return shortened(one.name, 200)
         if role == Asked.ToolTipRole:
             return tip(one.label or one.name)
+        if role == Asked.SizeHintRole:
+            return QSize(100, QFontMetrics(QFont()).height() + 7)
         if role == Asked.CheckStateRole:
             return Qt.CheckState.Checked if one.name in self.ticked else Qt.CheckState.Unchecked
         return None
@@ -78,7 +81,11 @@ class Picker(Card):
         self.count = label(role="muted", wrap=False)
         self.name, self.span = label(role="heading", wrap=False), label(role="muted", wrap=False)
         self.chart = ChartView()
-        left, self._right, halves = QWidget(), QWidget(), QSplitter(childrenCollapsible=False)
+        left, self._right, halves = (
+            QWidget(),
+            QWidget(),
+            QSplitter(childrenCollapsible=False, handleWidth=12),
+        )
         links = row(self.only, self.all, self.none, None, self.count, gap=10)
         column(self.search, self.list, links, on=left, gap=4)
         column(self.name, self.span, self.chart, on=self._right, gap=0).setStretch(2, 1)

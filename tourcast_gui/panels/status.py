@@ -1,5 +1,7 @@
 """How the window tells of running jobs and of errors."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar, QWidget
 
@@ -72,12 +74,20 @@ class ErrorBanner(Card):
         self._copy = button("Copy details", lambda: QApplication.clipboard().setText(self.details))
         self.dismiss = tool("close", "Dismiss")
         self.dismiss.clicked.connect(self.hide)
-        row(self.message, self._copy, self.dismiss, on=self, margin=9).setStretch(0, 1)
+        self._look: Callable[[], object] = self.hide
+        self.look = button("See its cells…", lambda: self._look())
+        self.look.clicked.connect(self.hide)
+        row(self.message, self.look, self._copy, self.dismiss, on=self, margin=9).setStretch(0, 1)
         self.hide()
         session.failed.connect(self._show)
         session.started.connect(self.hide)
 
+    def offer_look(self, look: Callable[[], object]) -> None:
+        self._look = look
+        self.look.show()
+
     def _show(self, message: str, details: str) -> None:
+        self.look.hide()
         self.details = details
         self.message.setText(message)
         self._copy.setVisible(bool(details))
