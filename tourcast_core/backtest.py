@@ -65,6 +65,7 @@ class Backtest:
     forecasts: Floats
     failures: Mapping[int, str]
     fitted: Fitted | None = None
+    model: Model | None = None
     weights: Floats | None = None
 
     @property
@@ -123,7 +124,8 @@ def _roll(series: Series, model: Model, plan: Plan, progress: Progress) -> Backt
         except FitError as reason:
             failures[origin] = str(reason)
     forecasts.flags.writeable = False
-    return Backtest(series, np.array(plan.origins, dtype=np.int64), forecasts, failures, fitted)
+    origins = np.array(plan.origins, dtype=np.int64)
+    return Backtest(series, origins, forecasts, failures, fitted, model)
 
 
 def _checked_forecast(fitted: Fitted, history: Series, horizon: int) -> Floats:

@@ -12,6 +12,7 @@ from tourcast_core.combine.linear import (
     SimpleAverage,
     VarianceCovariance,
 )
+from tourcast_core.combine.varying import VaryingGreyCombination
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ COMBINERS = (
     Entry("dmsfe", "Discounted errors (DMSFE)", DiscountedErrors()),
     Entry("qp", "Least-squares weights (QP)", QuadraticProgramme()),
     Entry("gfcm", "Grey combination (GFCM)", GreyCombination()),
+    Entry("tv-gfcm", "Time-varying GFCM", VaryingGreyCombination()),
     Entry("na-fcm", "Choquet integral (NA-FCM)", ChoquetCombination()),
     Entry("mlp", "Neural network (MLP)", Perceptron()),
     Entry("svr", "Support vectors (SVR)", SupportVectors()),

@@ -22,7 +22,7 @@ _LEEWAY = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The members' past forecasts for one step ahead, and what then happened, oldest first.
+    """The members' past forecasts for `step` periods ahead, and what then happened, oldest first.
 
     `ages` counts the periods from each of those to the latest known. Values are in units of the
     actuals' mean size.
@@ -31,6 +31,8 @@ class Evidence:
     forecasts: Floats
     actuals: Floats
     ages: Floats
+    step: int = 1
+    season: int = 1
 
     @property
     def errors(self) -> Floats:
@@ -55,6 +57,10 @@ class Rule(ABC):
         one origin may draw on earlier ones, but never on a later one.
         """
 
+    def further(self) -> Rule:
+        """The rule for further steps, which have no evidence of their own."""
+        return self
+
 
 @dataclass(frozen=True, eq=False)
 class WeightedMean(Rule):
@@ -78,7 +84,7 @@ class Combiner(ABC):
     @abstractmethod
     def learn(self, evidence: Evidence) -> Rule: ...
 
-    def prepare(self, member: Backtest, progress: Progress) -> Backtest:
+    def prepare(self, member: Backtest) -> Backtest:
         """The member as this combiner uses it."""
         return member
 
@@ -99,7 +105,7 @@ def combined(
 ) -> Backtest:
     """The combination's own backtest. A member that fails at an origin sits that origin out."""
     progress = progress or Progress()
-    members = [combiner.prepare(member, progress) for member in members]
+    members = [combiner.prepare(member) for member in members]
     first = members[0]
     stacked = np.stack([member.forecasts for member in members], axis=-1)
     present = ~np.isnan(stacked[:, 0])
@@ -161,7 +167,10 @@ def _teach(
             unit, sequence = np.abs(actuals[known]).mean(), known | (usable & (ages < 0))
             # Rounding gives a random search the very same problem in any unit.
             past, seen = (forecasts[known, near] / unit).round(7), (actuals[known] / unit).round(7)
-            rule = combiner.learn(Evidence(np.ascontiguousarray(past), seen, ages[known] * 1.0))
+            past, season = np.ascontiguousarray(past), test.series.frequency.season
+            rule = combiner.learn(Evidence(past, seen, ages[known] * 1.0, near + 1, season))
+        else:
+            rule = rule.further()
         values[sequence, near:far] = unit * rule.apply(forecasts[sequence, near:far] / unit)
         rules.append(rule)
     return values, rules[0]

@@ -26,17 +26,6 @@ class Ranking:
         spread = math.sqrt(methods * (methods + 1) / (12 * self.cases))
         return _range_quantile(1 - level, methods) * spread
 
-    def alike(self, level: float) -> list[tuple[int, ...]]:
-        """The longest runs of methods, best first, that cannot be told apart."""
-        order = np.argsort(self.ranks, kind="stable")
-        ranks = self.ranks[order]
-        stops = np.searchsorted(ranks, ranks + self.critical_difference(level)).tolist()
-        return [
-            tuple(order[start:stop].tolist())
-            for start, stop in enumerate(stops)
-            if stop - start > 1 and stop not in stops[:start]
-        ]
-
 
 def friedman(errors: Floats) -> Ranking:
     """Rank a table with a row for each of two or more cases and a column for each method.

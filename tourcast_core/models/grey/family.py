@@ -10,10 +10,13 @@ from tourcast_core.errors import FitError
 from tourcast_core.models.base import Fitted, Model
 from tourcast_core.models.grey import rolling
 from tourcast_core.periods import Frequency
-from tourcast_core.series import Floats, Series
+from tourcast_core.series import Flags, Floats, Series
 
-# A forecast this many times the largest value on record has run away.
-_RUNAWAY = 8.0
+# A forecast has run away beyond this multiple of the largest value on record: at the first step,
+# for each further step, and at most.
+_RUNAWAY, _RUNAWAY_A_STEP, _RUNAWAY_AT_MOST = 2.0, 0.5, 8.0
+# Values this many times above or below the latest belong to the fall or the climb of a shock.
+_OTHER_LEVEL = 1.25
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,25 @@ class Grey(Model, Fitted):
         return self.windows[min(step, len(self.windows)) - 1]
 
     def forecast(self, history: Series, horizon: int) -> Floats:
-        values = history.values
+        factors = rolling.seasonal_factors(history.values, history.frequency.season)
+        latest = rolling.latest_adjusted(history.values, factors, 0, max(self.windows))
+        return self._project(history.values, factors, latest, horizon)
+
+    def rebuilt(self, history: Series, horizon: int, start: int, abnormal: Flags) -> Floats:
+        """A forecast from the values since a break at `start`, with the seasons of normal times."""
+        normal = np.where(abnormal, np.nan, history.values)
+        factors = rolling.seasonal_factors(normal, history.frequency.season)
+        latest = rolling.latest_adjusted(history.values, factors, start, rolling.LONGEST)
+        apart = (latest * _OTHER_LEVEL < latest[-1:]) | (latest > latest[-1:] * _OTHER_LEVEL)
+        latest = latest[np.flatnonzero(apart).max(initial=-1) + 1 :]
+        afresh = replace(self, windows=(rolling.LONGEST,))
+        return afresh._project(history.values, factors, latest, horizon)
+
+    def _project(self, values: Floats, factors: Floats, latest: Floats, horizon: int) -> Floats:
         if np.fmin.reduce(values) < 0:
             raise FitError("grey models cannot take negative values")
-        factors = rolling.seasonal_factors(values, history.frequency.season)
-        latest = rolling.latest_adjusted(values, factors, max(self.windows))
+        if not latest.size:
+            raise FitError("it has no recent values to stand on")
         paths = {
             window: rolling.extend(latest[-window:], self.fractional, self.bernoulli, horizon)
             for window in set(self.windows[:horizon])
@@ -58,7 +75,8 @@ class Grey(Model, Fitted):
         for step, window in enumerate(self.windows[:horizon]):
             path[step] = paths[window][step]
         path *= factors[(values.size + np.arange(horizon)) % factors.size]
-        if not path.max() <= _RUNAWAY * np.fmax.reduce(values):
+        limits = np.minimum(_RUNAWAY + _RUNAWAY_A_STEP * np.arange(horizon), _RUNAWAY_AT_MOST)
+        if not np.all(path <= limits * np.fmax.reduce(values)):
             raise FitError("its curve runs away to impossible values")
         if path.min() < 0:
             raise FitError("its curve turns negative")

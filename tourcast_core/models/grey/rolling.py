@@ -37,10 +37,10 @@ def seasonal_factors(values: Floats, season: int) -> Floats:
 
 
 @kernel
-def latest_adjusted(values: Floats, factors: Floats, count: int) -> Floats:
-    """The last `count` seasonally adjusted values, passing over gaps and shut seasons."""
+def latest_adjusted(values: Floats, factors: Floats, start: int, count: int) -> Floats:
+    """The last `count` adjusted values from `start` on, passing over gaps and shut seasons."""
     latest, place = np.empty(count), count
-    for t in range(values.size - 1, -1, -1):
+    for t in range(values.size - 1, start - 1, -1):
         factor = factors[t % factors.size]
         if factor > _SHUT and not math.isnan(values[t]):
             place -= 1
@@ -87,7 +87,7 @@ def window_errors(values: Floats, season: int, fractional: bool, bernoulli: bool
     first = max(values.size - _TRIALS, min(LONGEST, values.size - SHORTEST))
     for origin in range(max(first - TRUSTED_STEPS + 1, SHORTEST), values.size):
         factors = seasonal_factors(values[:origin], season)
-        latest = latest_adjusted(values[:origin], factors, LONGEST)
+        latest = latest_adjusted(values[:origin], factors, 0, LONGEST)
         for row in range(errors.shape[0]):
             window = latest[max(latest.size - SHORTEST - row, 0) :]
             path = extend(window, fractional, bernoulli, errors.shape[1])
