@@ -75,6 +75,7 @@ class Session(QObject):
         self._runs: dict[str, Run] = {}
         self._previews: dict[str, Run] = {}
         self._shown = OVERVIEW
+        self._overview_values: dict[str, Any] = {}
 
     def report(self, error: BaseException) -> None:
         """The one channel for errors."""
@@ -150,6 +151,8 @@ class Session(QObject):
                 self._start(OVERVIEW)
             self.project_changed.emit()
             self.runs_changed.emit()
+        elif project.series and self._values(OVERVIEW) != self._overview_values:
+            self._start(OVERVIEW)
         self.drafts.changed.emit()
 
     def select(self, name: str) -> None:
@@ -167,6 +170,8 @@ class Session(QObject):
 
     def _start(self, id: str) -> None:
         entry, series, values = self.entries[id], self.project.series, self._values(id)
+        if id == OVERVIEW:
+            self._overview_values = values
 
         def work(progress: Progress) -> Run:
             for value in values.values():
@@ -182,8 +187,12 @@ class Session(QObject):
         self.jobs.start(Job(id, entry.title, work, self._receive, preview))
 
     def _values(self, id: str) -> dict[str, Any]:
-        # An analysis with no panel has no form, so it always covers all the data.
-        return self.drafts.changes(id) if self.entries[id].panel else {}
+        changes = self.drafts.changes(id)
+        if self.entries[id].panel:
+            return changes
+        # With no form of its own it covers all the data, but heeds the planner's shocks.
+        heeded = ("shocks", "year_start") if "shocks" in changes else ()
+        return {name: value for name, value in changes.items() if name in heeded}
 
     def _receive(self, run: Run) -> None:
         # A result takes the stage once, so the planner can look elsewhere while it streams in.

@@ -118,6 +118,15 @@ def test_a_value_is_corrected_in_the_users_locale(qtbot, forecast):
     assert window.charts.stale.isVisible()
 
 
+def test_the_overview_follows_the_planners_shocks(window):
+    window.panels["forecast"].form.editors["shocks"].edit.click()
+    dialog = made.dialog(window)
+    made.type_in(dialog.table.cellWidget(0, 1).line, "2021-03")
+    made.press(window, dialog.ok)
+    (shock,) = window.session.runs["overview"].result.provenance.settings.shocks
+    assert shock.since == "2021-03" and not window.charts.stale.isVisible()
+
+
 def test_quitting_with_edits_asks_first(window):
     window.edits.remove.trigger()
     window.leave()

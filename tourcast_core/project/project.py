@@ -55,12 +55,18 @@ class Project:
         """What names a series that is not listed is passed over until the series is back."""
         if (setting := self.settings.get(analysis, {}).get(declared.name)) is None:
             return declared.default
-        listed = self.data.keys
-        value = _followed(setting.value, setting.names_series, lambda n: n if n in listed else None)
+        value = _followed(setting.value, setting.names_series, self._listed)
         return value if value or value == setting.value else declared.default
+
+    def _listed(self, name: str) -> str | None:
+        return name if name in self.data.keys else None
 
     def with_setting(self, analysis: str, declared: Field, value: Any) -> Project:
         own = {**self.settings.get(analysis, {})}
+        if declared.name in own and issubclass(declared.type, Settings):
+            # The planner cannot see the rows that are passed over, so cannot have meant them to go.
+            rows = own[declared.name].value
+            value += tuple(row for row in rows if _followed(row, False, self._listed) is None)
         own[declared.name] = Setting(value, declared.editor == "series")
         if value == declared.default:
             del own[declared.name]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem, QWidget
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
@@ -14,7 +15,7 @@ from tourcast_core.settings import Field, Settings, fields_of
 from tourcast_gui.text import label, tip
 from tourcast_gui.widgets.dialog import Dialog
 from tourcast_gui.widgets.editors import Editor, editor_for
-from tourcast_gui.widgets.parts import button, column, row, tool
+from tourcast_gui.widgets.parts import button, row, tool
 
 _MOST_SUMMARISED = 3
 Rows = tuple[Settings, ...]
@@ -28,12 +29,10 @@ class RowsEditor(Editor):
     def __init__(self, field: Field, series: Sequence[Series]) -> None:
         super().__init__(field)
         self._rows: Rows = ()
-        self.summary = label(role="muted")
-        self.summary.setMinimumWidth(90)
-        self.edit = button("Edit…", lambda: RowsDialog(self, field, series, self._rows, self._take))
-        self.edit.setAccessibleName(f"Edit {field.label}")
-        self.setFocusProxy(self.edit)
-        column(self.edit, self.summary, on=self, gap=2)
+        self.summary = label(role="muted", wrap=False)  # the form gives it a line of its own
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.edit = button("", lambda: RowsDialog(self, field, series, self._rows, self._take))
+        self._hold(self.edit)
 
     def value(self) -> Rows:
         return self._rows
@@ -43,7 +42,9 @@ class RowsEditor(Editor):
         lines = [_in_brief(item) for item in value[:_MOST_SUMMARISED]]
         if len(value) > len(lines):
             lines.append(f"and {len(value) - len(lines)} more")
-        self.summary.setText("\n".join(lines) or self.field.unset)
+        self.summary.setText("\n".join(lines))
+        self.summary.setVisible(bool(lines))
+        self.edit.setText("Edit…" if lines else "Add…")
 
     def _take(self, rows: Rows) -> None:
         self.set_value(rows)
@@ -57,7 +58,7 @@ def _in_brief(item: Settings) -> str:
         for field, value in values
         if value != field.default
     ]
-    return shortened(", ".join(said), 48)
+    return shortened(", ".join(said), 38)
 
 
 class RowsDialog(Dialog):
@@ -86,6 +87,7 @@ class RowsDialog(Dialog):
             heading.setToolTip(tip(one.help))
             self.table.setHorizontalHeaderItem(place, heading)
         self.table.verticalHeader().hide()
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
         self.table.setColumnWidth(0, 28)

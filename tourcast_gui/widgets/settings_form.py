@@ -67,8 +67,10 @@ class SettingsForm(QWidget):
             name = label(editor.field.label)
             name.setToolTip(tip(editor.field.help))
             name.setFixedWidth(_LABEL_WIDTH)
-            name.setMinimumHeight((editor.focusProxy() or editor).sizeHint().height())
+            name.setMinimumHeight(editor.sizeHint().height())
             form.addRow(name, editor)
+            if isinstance(editor, RowsEditor):
+                form.addRow(editor.summary)
             editor.edited.connect(partial(self._read, editor))
         return section
 

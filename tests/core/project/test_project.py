@@ -140,6 +140,9 @@ def test_settings_follow_a_rename_and_a_removed_series_never_widens_an_event():
     removed = project.with_data(DATA.without(["A"]))
     assert removed.value("plan", fields[1]) == (Event(series=("B",)), Event(name="All"))
     assert removed.with_data(removed.data.restored()).value("plan", fields[1]) == events
+    emptied = removed.with_setting("plan", fields[1], ())
+    assert emptied.value("plan", fields[1]) == ()
+    assert emptied.with_data(DATA).value("plan", fields[1]) == events[:1]
 
 
 def test_history_joins_keystrokes_and_forgets_what_was_undone():
