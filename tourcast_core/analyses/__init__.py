@@ -25,10 +25,33 @@ class Entry:
 
 
 ANALYSES = (
-    Entry("overview", "Overview", "List each series with its span and predictivity.", None),
+    Entry("overview", "Overview", "List each series with its span, grade and predictivity.", None),
     Entry(
         "predictivity", "How predictable", "Score how predictable each series is.", "predictivity"
     ),
+    Entry(
+        "advice",
+        "Best scale and history",
+        "Find the scale and the length of history that forecast each series best.",
+        "predictivity",
+    ),
+    Entry("tune", "Tune the score", "Choose the score's dimension and delay.", "predictivity"),
+    Entry(
+        "lengths",
+        "Length, scale and shock",
+        "See how the score changes with history, scale and a shock.",
+        "predictivity",
+    ),
+    Entry(
+        "validate",
+        "Test against forecasts",
+        "Try models on sliding windows, and set their errors beside the score.",
+        "predictivity",
+    ),
+    Entry(
+        "disruption", "Through a shock", "Follow error and score through a shock.", "predictivity"
+    ),
+    Entry("study", "The whole study", "Run every predictivity analysis at once.", "predictivity"),
     Entry("forecast", "Forecast", "Forecast each series, with likely ranges.", "forecast"),
     Entry("combine", "Compare combinations", "Test ways of combining forecasts.", "combination"),
 )

@@ -1,19 +1,22 @@
-"""A first look at the data: each series' span, and how predictable it is."""
+"""A first look at the data: each series' span, grade and predictivity."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from tourcast_core.analyses.base import Analysis, Panel, Scope
 from tourcast_core.analyses.charts import actual_line, calendar_chart
-from tourcast_core.analyses.predictivity import WPE_PREDICTIVITY
+from tourcast_core.analyses.predictivity.columns import GRADE, TYPICAL_ERROR, WPE_PREDICTIVITY
+from tourcast_core.analyses.predictivity.grade import Grade, grade
 from tourcast_core.chart import Chart
 from tourcast_core.entropy.ordinal import weighted_permutation_entropy
 from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Column, Format, Result, Table
 from tourcast_core.series import Series
 
-_COLUMNS = (
+_FACTS = (
     SERIES,
     Column("frequency", "Frequency"),
     Column("first", "First"),
@@ -22,21 +25,45 @@ _COLUMNS = (
     Column("latest", "Latest value", Format.AMOUNT),
     WPE_PREDICTIVITY,
 )
+# Grades take a millisecond each, so a long list is shown before they are all in.
+_FIRST_BATCH = 200
+
+Facts = tuple[object, ...]
 
 
-def _look_at(series: Series) -> tuple[tuple[object, ...], Chart]:
-    frequency = series.frequency
-    score = 1 - weighted_permutation_entropy(series.values, 3, frequency.season)[0]
+def _facts(series: Series) -> Facts:
+    score = 1 - weighted_permutation_entropy(series.values, 3, series.frequency.season)[0]
     gaps = int(np.isnan(series.values).sum())
     span = str(series.first), str(series.last)
-    row = (series.name, frequency.value, *span, gaps, series.values[-1], score)
-    finding = f"{frequency.count(len(series))}, from {series.first} to {series.last}."
-    return row, calendar_chart("history", "history", finding, series, [actual_line(series)])
+    return series.name, series.frequency.value, *span, gaps, series.values[-1], score
+
+
+def _look_at(series: Series) -> tuple[Grade, Chart]:
+    graded = grade(series)
+    title = f"{series.frequency.count(len(series))}, from {series.first} to {series.last}"
+    chart = calendar_chart("history", title, graded.sentence(), series, [actual_line(series)])
+    return graded, chart
+
+
+def _result(facts: Sequence[Facts], looks: Sequence[tuple[Grade, Chart]]) -> Result:
+    grades = [(str(graded), graded.error) for graded, _ in looks]
+    grades += [("", np.nan)] * (len(facts) - len(looks))
+    rows = [(*known, *graded) for known, graded in zip(facts, grades, strict=True)]
+    table = Table.of_rows("overview", "Overview", (*_FACTS, GRADE, TYPICAL_ERROR), rows)
+    return Result("Overview", (table,), tuple(chart for _, chart in looks))
 
 
 def _compute(panel: Panel, settings: Scope, progress: Progress) -> Result:
-    rows, charts = zip(*progress.map("Looking at each series", _look_at, panel.chosen), strict=True)
-    return Result("Overview", (Table.of_rows("overview", "Overview", _COLUMNS, rows),), charts)
+    facts = [_facts(series) for series in panel.chosen]
+    looks: list[tuple[Grade, Chart]] = []
+    # One thread: the steps are too short to gain from a second, which would wait for the GIL.
+    progress.begin("Grading each series", len(facts))
+    for series in panel.chosen:
+        if len(looks) == _FIRST_BATCH:
+            progress.preview(lambda: _result(facts, looks))
+        looks.append(_look_at(series))
+        progress.advance()
+    return _result(facts, looks)
 
 
 ANALYSIS = Analysis("overview", Scope, _compute)

@@ -1,0 +1,182 @@
+"""The shock study: error and predictivity at delay 1, as windows slide through a shock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast_core.analyses.base import Analysis, Panel
+from tourcast_core.analyses.charts import calendar_chart
+from tourcast_core.analyses.predictivity.columns import AGREEMENT
+from tourcast_core.analyses.predictivity.windows import (
+    ShockDates,
+    spell_shock,
+    usual_horizon,
+    usual_windows,
+)
+from tourcast_core.analyses.validate import tables
+from tourcast_core.analyses.validate.trials import (
+    HINDSIGHT,
+    MODEL,
+    MODEL_TITLES,
+    Trial,
+    Windows,
+    run_trials,
+    trial_notes,
+)
+from tourcast_core.chart import Axis, Chart, Line, Tone
+from tourcast_core.errors import TourCastError
+from tourcast_core.evaluation.significance import rank_agreement, spearman_interval
+from tourcast_core.progress import Progress
+from tourcast_core.result import SERIES, Column, Format, Note, Result, Table
+from tourcast_core.series import Floats, Series
+from tourcast_core.settings import setting
+
+_INTERVAL = "A 95% interval for Spearman's ρ that allows for overlapping windows."
+_COLUMNS = (
+    SERIES,
+    MODEL,
+    *tables.PAIRING,
+    *AGREEMENT,
+    Column("spearman_low", "ρ, from", Format.DECIMAL, _INTERVAL),
+    Column("spearman_high", "ρ, to", Format.DECIMAL, _INTERVAL),
+)
+_CAUTIONS = (
+    "Neighbouring windows share nearly all their data, so the p-values are far too small. Go by "
+    "the interval for ρ, which comes from a block bootstrap.",
+    "Predictivity here is at delay 1, since a shock breaks the seasonal cycle. It is on another "
+    "scale than the usual score, so do not compare the two.",
+)
+_YEARS_AFTER, _MOST_WINDOWS = 2, 120
+
+
+@dataclass(frozen=True, kw_only=True)
+class DisruptionSettings(ShockDates):
+    models: tuple[str, ...] = setting(
+        ("arimax", "arima", "cir"),
+        "Models",
+        "The models to follow through the shock.",
+        choices=MODEL_TITLES,
+        option="model",
+    )
+    window: int | None = setting(
+        None, "Window", "Periods that each fit sees.", minimum=14, unset="24 years, or less"
+    )
+    horizon: int | None = setting(
+        None, "Horizon", "Periods forecast after each window.", minimum=1, unset="One year"
+    )
+    seed: int = setting(0, "Seed", "Fixes the bootstrap.", minimum=0, advanced=True)
+
+
+def _windows(series: Series, shock: range | None, settings: DisruptionSettings) -> Windows | str:
+    """From the last window before the shock to two years after it; or why there are none."""
+    if shock is None:
+        return "It has no shock. To study one that was missed, set when it starts."
+    frequency = series.frequency
+    length = settings.window or usual_windows(shock.start, frequency)[1]
+    horizon = settings.horizon or usual_horizon(frequency)
+    last = min(len(series) - horizon, shock.stop + _YEARS_AFTER * frequency.per_year)
+    origins = np.arange(max(shock.start, length), last + 1)
+    if origins.size < 2:
+        return (
+            f"Too few windows of {frequency.count(length)} end in or after the shock with "
+            f"{frequency.count(horizon)} left to test on."
+        )
+    step = -(-origins.size // _MOST_WINDOWS) if frequency.in_days else 1
+    return Windows(series, origins[::step], length, horizon, 3, 1, shock)
+
+
+def _correlations(trial: Trial, seed: int) -> Iterator[tuple[object, ...]]:
+    windows = trial.windows
+    block = max(min(-(-windows.horizon // windows.step), windows.origins.size // 3), 2)
+    for error in ("rmspe", "mase"):
+        for score, values in zip(tables.SCORES, (windows.wpe, windows.fano), strict=True):
+            pair = values, trial.errors[error]
+            cells = *rank_agreement(*pair), *spearman_interval(*pair, block, seed)
+            yield windows.series.name, trial.model, error, score.key, *cells
+
+
+def _stretched(label: str, days: Floats, values: Floats, form: str, tone: Tone) -> Line:
+    """A line from its lowest at 0 to its highest at 1, so that unlike units share one axis."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    shown = f"{label} ({low:{form}} to {high:{form}})"
+    return Line(shown, days, (values - low) / ((high - low) or 1), tone, tone is Tone.MUTED)
+
+
+def _charts(trials: Sequence[Trial]) -> Iterator[Chart]:
+    windows, series = trials[0].windows, trials[0].windows.series
+    days = series.days[windows.origins - 1].astype(float)
+    limits = days[0], days[-1]
+    scored = [trial for trial in trials if not np.isnan(trial.errors["rmspe"]).all()]
+    for trial in scored:
+        title, sizes = MODEL_TITLES[trial.model], trial.errors["rmspe"]
+        link = rank_agreement(windows.wpe, sizes).spearman
+        way = "smaller" if link < 0 else "larger"
+        finding = f"Errors were {way} when predictivity was higher (rank correlation {link:.2f})."
+        if not abs(link) >= 0.3:
+            finding = "Errors and predictivity show no clear link through this shock."
+        figures = (
+            ("RMSPE", sizes, ",.0%", Tone.HIGHLIGHT),
+            ("Predictivity at delay 1", windows.wpe, ".2f", Tone.FORECAST),
+            ("Fano's bound", windows.fano, ".3f", Tone.MUTED),
+        )
+        lines = [_stretched(n, days, v, f, t) for n, v, f, t in figures if not np.isnan(v).all()]
+        y = Axis("Each from its lowest (0) to its highest (1)")
+        heading = f"error and predictivity through the shock, {title}"
+        yield calendar_chart(trial.model, heading, finding, series, lines, y, limits)
+    if scored := [trial for trial in scored if not np.isnan(trial.means()[-1])]:
+        best = min(scored, key=lambda trial: trial.means()[-1])
+        finding = (
+            f"Through the shock, mean MASE was lowest at {best.means()[-1]:.1f} for "
+            f"{MODEL_TITLES[best.model]}; about 1 is usual in normal times."
+        )
+        lines = [
+            Line(MODEL_TITLES[t.model], days, t.errors["mase"], k) for k, t in enumerate(scored)
+        ]
+        heading = "scaled error through the shock"
+        yield calendar_chart("errors", heading, finding, series, lines, Axis("MASE"), limits)
+
+
+def compute(panel: Panel, settings: DisruptionSettings, progress: Progress) -> Result:
+    models = list(dict.fromkeys(settings.models))
+    if not models:
+        raise TourCastError("Choose at least one model.")
+    all_windows, notes = [], []
+    for series in panel.chosen:
+        progress.check()
+        shock = settings.shock_in(series)
+        if isinstance(windows := _windows(series, shock, settings), str):
+            notes.append(Note(f"Left out. {windows}", series.name, warning=True))
+        elif shock:
+            all_windows.append(windows)
+            notes.append(Note(f"The shock is taken as {spell_shock(series, shock)}.", series.name))
+    if not all_windows:
+        raise TourCastError(f"There is no shock to study. {notes[0]}")
+    trials = run_trials(all_windows, models, progress)
+    rows = progress.map(
+        "Correlating",
+        lambda group: [row for trial in group for row in _correlations(trial, settings.seed)],
+        trials,
+    )
+    return Result(
+        "Through a shock",
+        (
+            Table.of_rows(
+                "correlations", "Predictivity against error", _COLUMNS, (r for g in rows for r in g)
+            ),
+            tables.errors_table(trials),
+            tables.windows_table(trials),
+        ),
+        tuple(chart for group in trials for chart in _charts(group)),
+        (
+            *([Note(HINDSIGHT, warning=True)] if "arimax" in models else []),
+            *map(Note, _CAUTIONS),
+            *notes,
+            *(note for group in trials for note in trial_notes(group)),
+        ),
+    )
+
+
+ANALYSIS = Analysis("disruption", DisruptionSettings, compute)

@@ -1,0 +1,181 @@
+"""How predictable each series is: its grade, its entropy scores, and what they are worth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tourcast_core.analyses.base import Analysis, Panel
+from tourcast_core.analyses.predictivity import charts, columns
+from tourcast_core.analyses.predictivity.readings import Readings, take_readings
+from tourcast_core.analyses.predictivity.windows import Patterns, ShockDates
+from tourcast_core.chart import Axis, Bars, Chart, Tone
+from tourcast_core.evaluation.significance import Agreement, rank_agreement
+from tourcast_core.progress import Progress
+from tourcast_core.result import SERIES, Column, FollowUp, Format, Note, Result, Table
+from tourcast_core.settings import setting
+
+_CHANCE = "Nine in ten shuffled copies of the same values score between these two."
+_FIGURES = (
+    columns.WPE_PREDICTIVITY,
+    Column("chance_low", "Chance, from", Format.SCORE, _CHANCE),
+    Column("chance_high", "Chance, to", Format.SCORE, _CHANCE),
+    Column("wpe_normal", "Outside shocks", Format.SCORE, "Predictivity with shocks left out."),
+    Column(
+        "seasonal_strength",
+        "Seasonal strength",
+        Format.DECIMAL,
+        "From 0 to 1: how much of the movement around the trend repeats with the seasons.",
+    ),
+    columns.FANO,
+    Column("pe_predictivity", "Unweighted", Format.SCORE, "One minus permutation entropy."),
+    Column("shannon_predictivity", "Shannon", Format.SCORE, "One minus Shannon entropy."),
+    Column("ties", "Ties", Format.PERCENT, "The share of patterns that hold equal values."),
+)
+_RANK = Column("rank", "Rank", Format.INTEGER, "1 is the easiest to forecast.")
+_READINGS = {
+    "wpe_predictivity": "predictivity",
+    "wpe_normal": "predictivity outside shocks",
+    "seasonal_strength": "seasonal strength",
+    "psi_max": "Fano's bound",
+    "pe_predictivity": "unweighted predictivity",
+    "shannon_predictivity": "Shannon predictivity",
+}
+_MANY_TIES = 0.25
+_MEANING = (
+    "The grade says how hard a series is to forecast. It comes from how far a simple forecast "
+    "(the same season last time, with growth) has missed outside shocks: easy is under 5%, "
+    "fairly easy under 10%, and hard under 20%.",
+    "Predictivity says how consistently a series moves from one cycle to the next. It does not "
+    "say how easy it is to forecast: a flat market with a clean season is the easiest there is, "
+    "and scores near 0. Seasonal strength sees what it misses.",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PredictivitySettings(Patterns):
+    window: int | None = setting(
+        None,
+        "Window",
+        "Score every stretch of this many periods, and report the mean.",
+        minimum=4,
+        unset="The whole history",
+    )
+    seed: int = setting(0, "Seed", "Fixes the shuffles.", minimum=0, advanced=True)
+
+
+def _main_table(taken: Sequence[Readings]) -> Table:
+    ranks = pd.Series([one.grade.error for one in taken], dtype=float).rank(method="min")
+    rows = [
+        (
+            *(one.series.name, str(one.grade), one.grade.error, rank),
+            *(one.figures[column.key] for column in _FIGURES),
+            one.path.size,
+        )
+        for one, rank in zip(taken, ranks, strict=True)
+    ]
+    heads = (SERIES, columns.GRADE, columns.TYPICAL_ERROR, _RANK, *_FIGURES, columns.WINDOWS)
+    return Table.of_rows("predictivity", "Predictivity", heads, rows)
+
+
+def _tracking_table(agreements: dict[str, Agreement]) -> Table:
+    names = {key: name[0].upper() + name[1:] for key, name in _READINGS.items()}
+    heads = (Column("reading", "Reading", names=names), *columns.AGREEMENT)
+    rows = [(key, *agreement) for key, agreement in agreements.items()]
+    return Table.of_rows("tracking", "Readings against error", heads, rows)
+
+
+def _tracking_charts(frame: pd.DataFrame, agreements: dict[str, Agreement]) -> Iterator[Chart]:
+    known = [key for key in agreements if not np.isnan(agreements[key].spearman)]
+    if not known:
+        return
+    known.sort(key=lambda key: agreements[key].spearman)
+    sizes = np.array([agreements[key].spearman for key in known])
+    sure = np.array([agreements[key].spearman_p < charts.SIGNIFICANT for key in known])
+    trusted = [_READINGS[key] for key, yes in zip(known, sure & (sizes < 0), strict=True) if yes]
+    finding = "In this file no reading clearly goes with smaller errors, so go by the grade."
+    if trusted:
+        finding = f"In this file, smaller errors go with higher {charts.listed(trusted, 6)}."
+    kinds = (("Unlikely to be chance", sure, Tone.FORECAST), ("Could be chance", ~sure, Tone.MUTED))
+    yield Chart(
+        "tracking",
+        "Which readings track real error",
+        finding,
+        Axis("Rank correlation with typical error (a useful reading is near -1)", limits=(-1, 1)),
+        Axis(categories=tuple(_READINGS[key][0].upper() + _READINGS[key][1:] for key in known)),
+        tuple(
+            Bars(label, np.flatnonzero(m), sizes[m], tone) for label, m, tone in kinds if m.any()
+        ),
+    )
+    yield charts.scatter_chart(
+        "scatter",
+        "Predictivity against error",
+        charts.tracking_sentence("predictivity", agreements["wpe_predictivity"]),
+        list(frame["series"]),
+        ("Predictivity", frame["wpe_predictivity"].to_numpy()),
+        ("Typical error", frame["typical_error"].to_numpy()),
+    )
+
+
+def _notes(taken: Sequence[Readings], settings: PredictivitySettings) -> Iterator[Note]:
+    yield from map(Note, _MEANING)
+    if settings.delay is not None:
+        yield Note("Scores at different delays are on different scales: do not compare them.")
+    if hard := [one.series.name for one in taken if one.grade.level in ("Hard", "Very hard")]:
+        yield Note(
+            f"For {charts.listed(hard, 5)}, plan with the forecast's likely range rather than "
+            "its single figure, and review it often."
+        )
+    for one in taken:
+        name = one.series.name
+        if one.problem:
+            yield Note(one.problem, name, warning=True)
+        elif one.figures["ties"] > _MANY_TIES:
+            ties = f"{one.figures['ties']:.0%} of its patterns hold equal values"
+            yield Note(f"{ties}, which makes its scores less telling.", name)
+        if one.grade.in_shock:
+            yield Note(
+                "It is in a shock now. Expect larger errors than its grade says; a high "
+                "predictivity now only means that the fall is consistent.",
+                name,
+                warning=True,
+            )
+
+
+def compute(panel: Panel, settings: PredictivitySettings, progress: Progress) -> Result:
+    taken = progress.map(
+        "Scoring",
+        lambda series: take_readings(series, settings, settings.window, settings.seed),
+        panel.chosen,
+    )
+    table = _main_table(taken)
+    frame, errors = table.frame, table.frame["typical_error"].to_numpy()
+    agreements = {key: rank_agreement(frame[key].to_numpy(), errors) for key in _READINGS}
+    measures = Table.of_rows(
+        "measures",
+        "Every measure and scale",
+        (SERIES, columns.SCALE, *columns.READING),
+        (row for one in taken for row in one.by_scale),
+    )
+    drawn = (
+        *filter(None, (charts.ranking_chart(frame), charts.chance_chart(frame))),
+        *_tracking_charts(frame, agreements),
+        *(
+            charts.path_chart("path", one.series, one.path, ShockDates().shock_in(one.series))
+            for one in taken
+            if one.path.size > 1 and not one.problem
+        ),
+    )
+    return Result(
+        "How predictable",
+        (table, _tracking_table(agreements), measures),
+        drawn,
+        tuple(_notes(taken, settings)),
+        (FollowUp("Find the best scale and history", "advice", {}),),
+    )
+
+
+ANALYSIS = Analysis("predictivity", PredictivitySettings, compute)

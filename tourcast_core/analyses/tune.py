@@ -1,0 +1,113 @@
+"""WPE at every dimension and delay, and the pair that suits each series."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tourcast_core.analyses.base import Analysis, Panel, Scope
+from tourcast_core.analyses.predictivity.columns import WPE_PREDICTIVITY
+from tourcast_core.analyses.predictivity.readings import why_no_score
+from tourcast_core.chart import Axis, Chart, HeatMap, Line, Points
+from tourcast_core.entropy.tuning import DIMENSIONS, Tuning, counts_a_pattern, long_enough, tune
+from tourcast_core.progress import Progress
+from tourcast_core.result import SERIES, Column, Format, Note, Result, Table
+from tourcast_core.series import Series
+from tourcast_core.settings import setting
+
+_PAIR = (
+    SERIES,
+    Column("dimension", "Dimension", Format.INTEGER, "Values in each pattern (m)."),
+    Column("delay", "Delay", Format.INTEGER, "Periods between a pattern's values (τ)."),
+    Column("wpe", "WPE", Format.SCORE, "Normalised weighted permutation entropy."),
+    WPE_PREDICTIVITY,
+    Column("counts", "Counts a pattern", Format.DECIMAL, "About 100 are advised."),
+    Column("long_enough", "Meets N > 5 m!", help="The advised least length for this dimension."),
+)
+_ADVICE = (
+    "WPE falls at large dimensions only because there are far more possible patterns than data. "
+    "So the recommended dimension is the largest with 100 counts a pattern, or else 3, and the "
+    "delay is the one with the least WPE at that dimension.",
+    "The length rules are advice: a score is given from 12 patterns up.",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuneSettings(Scope):
+    longest_delay: int | None = setting(
+        None,
+        "Longest delay",
+        "Try every delay from 1 to this.",
+        minimum=2,
+        maximum=400,
+        unset="23, or two cycles",
+    )
+
+
+def _row(series: Series, tuning: Tuning, dimension: int, delay: int) -> tuple[object, ...]:
+    wpe = tuning.entropy[dimension - DIMENSIONS[0], delay - 1]
+    length = int(np.count_nonzero(~np.isnan(series.values)))
+    rules = counts_a_pattern(length, dimension, delay), long_enough(length, dimension)
+    return series.name, dimension, delay, wpe, 1 - wpe, rules[0], "Yes" if rules[1] else "No"
+
+
+def _charts(series: Series, tuning: Tuning) -> Iterator[Chart]:
+    dimension, delay, frequency = tuning.dimension, tuning.delay, series.frequency
+    wpe = tuning.entropy[dimension - DIMENSIONS[0], delay - 1 : delay]
+    cycle = ", one seasonal cycle" if delay == frequency.season else ""
+    finding = (
+        f"Use dimension {dimension} and delay {delay}: movement is most consistent over "
+        f"{frequency.count(delay)}{cycle} (WPE {wpe[0]:.3f})."
+    )
+    x, at = Axis(f"Delay, in {frequency.noun}s"), np.array([delay])
+    lines = []
+    for colour, (m, row) in enumerate(zip(DIMENSIONS, tuning.entropy, strict=True)):
+        short = not long_enough(len(series), m)
+        label = f"Dimension {m}{' (too little data)' if short else ''}"
+        if not np.isnan(row).all():
+            lines.append(Line(label, tuning.delays, row, colour, dashed=short, thin=short))
+    views = {
+        "lines": ("WPE by delay", Axis("WPE"), (*lines, Points("Recommended", at, wpe))),
+        "heat-map": (
+            "WPE by dimension and delay",
+            Axis("Dimension"),
+            (
+                HeatMap("WPE", tuning.delays, DIMENSIONS, tuning.entropy),
+                Points("Recommended", at, np.array([dimension])),
+            ),
+        ),
+    }
+    for id, (title, y, layers) in views.items():
+        yield Chart(
+            id, f"{series.name}: {title}", finding, x, y, layers, series.name, series.source
+        )
+
+
+def compute(panel: Panel, settings: TuneSettings, progress: Progress) -> Result:
+    def work(series: Series) -> Tuning | None:
+        longest = settings.longest_delay or max(23, 2 * series.frequency.season - 1)
+        return tune(series.values, longest)
+
+    pairs = list(zip(panel.chosen, progress.map("Tuning", work, panel.chosen), strict=True))
+    tuned = [(series, tuning) for series, tuning in pairs if tuning]
+    best = [_row(series, one, one.dimension, one.delay) for series, one in tuned]
+    grid = [_row(s, one, m, d) for s, one in tuned for m in DIMENSIONS for d in one.delays]
+    problems = [
+        Note(why_no_score(series, len(series), 3, 1), series.name, warning=True)
+        for series, tuning in pairs
+        if not tuning
+    ]
+    return Result(
+        "Tune the score",
+        (
+            Table.of_rows("recommended", "Recommended pair", _PAIR, best),
+            Table.of_rows("grid", "Every pair", _PAIR, grid, ("series", "dimension")),
+        ),
+        tuple(chart for pair in tuned for chart in _charts(*pair)),
+        (*map(Note, _ADVICE), *problems),
+    )
+
+
+ANALYSIS = Analysis("tune", TuneSettings, compute)

@@ -1,0 +1,175 @@
+"""Does a higher predictivity go with smaller errors? Models are tried on sliding windows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tourcast_core.analyses.base import Analysis, Panel
+from tourcast_core.analyses.charts import calendar_chart
+from tourcast_core.analyses.predictivity import charts
+from tourcast_core.analyses.predictivity.windows import (
+    Patterns,
+    ShockDates,
+    usual_horizon,
+    usual_windows,
+)
+from tourcast_core.analyses.validate import tables
+from tourcast_core.analyses.validate.trials import (
+    HINDSIGHT,
+    MODEL_TITLES,
+    Trial,
+    Windows,
+    run_trials,
+    trial_notes,
+)
+from tourcast_core.chart import Axis, Bars, Chart, Line
+from tourcast_core.errors import TourCastError
+from tourcast_core.evaluation.significance import rank_agreement
+from tourcast_core.progress import Progress
+from tourcast_core.result import Note, Result
+from tourcast_core.series import Series
+from tourcast_core.settings import setting
+
+_MOST_IN_DAYS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValidateSettings(ShockDates, Patterns):
+    models: tuple[str, ...] = setting(
+        ("arima", "sarima", "cir"),
+        "Models",
+        "The models to try. Prophet takes far longer than the rest.",
+        choices=MODEL_TITLES,
+        option="model",
+    )
+    window: int | None = setting(
+        None, "Window", "Periods that each fit sees.", minimum=4, unset="12 years, or less"
+    )
+    horizon: int | None = setting(
+        None, "Horizon", "Periods forecast after each window.", minimum=1, unset="One year"
+    )
+    most_windows: int | None = setting(
+        None,
+        "Most windows",
+        "Try at most this many windows of each series, evenly spaced.",
+        minimum=1,
+        unset=f"All ({_MOST_IN_DAYS} for days and weeks)",
+        advanced=True,
+    )
+
+
+def _windows(series: Series, settings: ValidateSettings) -> Windows:
+    frequency, shock = series.frequency, settings.shock_in(series)
+    length = settings.window or usual_windows(len(series), frequency)[0]
+    horizon = settings.horizon or usual_horizon(frequency)
+    count = len(series) - horizon - length + 1
+    if count < 1:
+        raise TourCastError(
+            f"It needs {frequency.count(length + horizon)} for one window and its test, and has "
+            f"{len(series):,}. Choose a shorter window or horizon."
+        )
+    step = -(-count // (settings.most_windows or (_MOST_IN_DAYS if frequency.in_days else count)))
+    while math.gcd(step, frequency.season) > 1:  # or some seasons would never be an origin
+        step += 1
+    origins = np.arange(len(series) - horizon, length - 1, -step)[::-1]
+    delay = settings.delay_for(series)
+    return Windows(series, origins, length, horizon, settings.dimension, delay, shock)
+
+
+def _scatter(errors: pd.DataFrame, model: str) -> Iterator[Chart]:
+    rows = errors[errors["model"] == model].dropna(subset=["wpe_predictivity", "rmspe"])
+    scores, sizes = rows["wpe_predictivity"].to_numpy(), rows["rmspe"].to_numpy()
+    if len(rows) > 1:
+        yield charts.scatter_chart(
+            f"scatter-{model}",
+            f"Predictivity against the error of {MODEL_TITLES[model]}",
+            charts.tracking_sentence("predictivity", rank_agreement(scores, sizes)),
+            list(rows["series"]),
+            ("Mean predictivity", scores),
+            ("Mean RMSPE", sizes),
+        )
+
+
+def _models_chart(errors: pd.DataFrame) -> Iterator[Chart]:
+    shared = errors.pivot(index="series", columns="model", values="mase")
+    shared = shared.dropna(axis="columns", how="all").dropna()
+    if len(shared) and shared.shape[1] > 1:
+        means = shared.mean().sort_values()
+        names = tuple(MODEL_TITLES[model] for model in means.index)
+        wins = int((shared.idxmin(axis="columns") == means.index[0]).sum())
+        finding = (
+            f"The smallest errors come from {names[0]}: best on {wins} of {len(shared)} series."
+        )
+        x = Axis("Mean MASE (1 is the error of repeating the last cycle)")
+        bars = Bars("", np.arange(len(names)), means.to_numpy())
+        yield Chart("models", "Models compared", finding, x, Axis(categories=names), (bars,))
+
+
+def _error_path(trials: list[Trial]) -> Iterator[Chart]:
+    windows, scored = trials[0].windows, [t for t in trials if not np.isnan(t.means()[-1])]
+    if not scored:
+        return
+    series, best = windows.series, min(scored, key=lambda trial: trial.means()[-1])
+    days = series.days[windows.origins - 1]
+    lines = [Line(MODEL_TITLES[t.model], days, t.errors["mase"], trials.index(t)) for t in scored]
+    worst = windows.ends[int(np.nanargmax(best.errors["mase"]))]
+    finding = (
+        f"Mean MASE is {'lowest at ' if len(scored) > 1 else ''}{best.means()[-1]:.2f} for "
+        f"{MODEL_TITLES[best.model]}, whose worst forecast was made in {worst}."
+    )
+    limits = float(days[0]), float((series.first + int(windows.origins[-1])).day)
+    title = "error of the forecast made at each date"
+    yield calendar_chart("errors", title, finding, series, lines, Axis("MASE"), limits)
+
+
+def _notes(trials: list[list[Trial]], models: list[str]) -> Iterator[Note]:
+    yield Note(
+        "Each model is fitted afresh to every window and tested on the periods after it. "
+        "Predictivity is of the same window. If it is a useful guide, it correlates negatively "
+        "with error; with few series, even a strong correlation can be chance."
+    )
+    if "arimax" in models:
+        yield Note(HINDSIGHT, warning=True)
+    if (step := max(group[0].windows.step for group in trials)) > 1:
+        yield Note(f"Windows are up to {step} periods apart. Raise “Most windows” to try more.")
+    for group in trials:
+        if "arimax" in models and not group[0].windows.shock:
+            yield Note("It has no shock, so ARIMAX is plain ARIMA.", group[0].windows.series.name)
+        yield from trial_notes(group)
+
+
+def compute(panel: Panel, settings: ValidateSettings, progress: Progress) -> Result:
+    models = list(dict.fromkeys(settings.models))
+    if not models:
+        raise TourCastError("Choose at least one model.")
+    all_windows, left_out = [], []
+    for series in panel.chosen:
+        progress.check()
+        try:
+            all_windows.append(_windows(series, settings))
+        except TourCastError as problem:
+            left_out.append(Note(f"Left out. {problem}", series.name, warning=True))
+    if not all_windows:
+        raise TourCastError(f"There is nothing to test. {left_out[0]}")
+    trials = run_trials(all_windows, models, progress)
+    progress.map("Scoring each window", lambda one: (one.wpe, one.fano), all_windows)
+    errors = tables.errors_table(trials)
+    tests = [tables.tests_table(trials)] if len(models) > 1 else []
+    return Result(
+        "Test against forecasts",
+        (errors, tables.correlations_table(errors), *tests, tables.windows_table(trials)),
+        (
+            *(chart for model in models for chart in _scatter(errors.frame, model)),
+            *_models_chart(errors.frame),
+            *(chart for group in trials for chart in _error_path(group)),
+        ),
+        (*_notes(trials, models), *left_out),
+    )
+
+
+ANALYSIS = Analysis("validate", ValidateSettings, compute)
