@@ -47,6 +47,11 @@ class Frequency(Enum):
         return 7 if self is Frequency.DAILY else self.per_year
 
     @property
+    def year_lag(self) -> int:
+        """Periods in the whole seasonal cycles of a year: 364 days keep the weekdays in step."""
+        return self.per_year // self.season * self.season
+
+    @property
     def noun(self) -> str:
         return _FACTS[self][2]
 
@@ -150,6 +155,14 @@ class Period:
             return name
         letter = "Q" if self.frequency is Frequency.QUARTERLY else "H"
         return f"{name}-{letter}{month // self.frequency.step + 1}"
+
+
+def stretch_of_days(since: str, until: str, year_start: int = 1) -> tuple[int, int]:
+    """The first day of one typed period, and the day after the last of another."""
+    start, stop = Period.parse(since, year_start).day, (Period.parse(until, year_start) + 1).day
+    if stop <= start:
+        raise TourCastError(f"{until} comes before {since}. Put the earlier period first.")
+    return start, stop
 
 
 _PARTS = {"Q": Frequency.QUARTERLY, "H": Frequency.HALF_YEARLY}

@@ -9,16 +9,32 @@ from typing import Generic, TypeVar
 
 from tourcast_core import __version__
 from tourcast_core.errors import TourCastError
-from tourcast_core.periods import Frequency, Period
+from tourcast_core.periods import Frequency, Period, stretch_of_days
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note, Provenance, Result
-from tourcast_core.series import Series, fingerprint
+from tourcast_core.series import Mark, Series, fingerprint
 from tourcast_core.settings import Settings, setting
 
 _MONTHS = (
     "January February March April May June July August September October November December"
 ).split()
 _SCALES = {f.value: f.value.capitalize() for f in Frequency if f is not Frequency.DAILY}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShockDates(Settings):
+    since: str = setting("", "From", "The first period of the shock.", editor="period")
+    until: str | None = setting(
+        None, "Until", "Its last period.", unset="Not over", editor="period"
+    )
+    series: str | None = setting(
+        None, "Series", "The series that it hit.", unset="All", editor="series"
+    )
+    shock: bool = setting(True, "Was a shock", "Untick to have these periods treated as normal.")
+
+    def mark(self, year_start: int) -> Mark:
+        start, stop = stretch_of_days(self.since, self.until or self.since, year_start)
+        return Mark(start, stop if self.until else None, self.shock)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +74,14 @@ class Scope(Settings):
         "Year starts in",
         "The first month of a year, and so of its quarters and halves.",
         choices=dict(enumerate(_MONTHS, start=1)),
+        advanced=True,
+    )
+    shocks: tuple[ShockDates, ...] = setting(
+        (),
+        "Shocks",
+        "Your own dates, which replace those of any shock found in the same periods.",
+        unset="As found",
+        option="shock",
         advanced=True,
     )
 
@@ -100,9 +124,15 @@ def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Not
         Period.parse(bound, scope.year_start) if bound else None
         for bound in (scope.since, scope.until)
     )
+    marks = [
+        (find_names(series, [row.series] if row.series else []), row.mark(scope.year_start))
+        for row in scope.shocks
+    ]
     kept: list[Series] = []
     notes: list[Note] = []
     for one in series:
+        if own := tuple(mark for names, mark in marks if not names or one.name in names):
+            one = replace(one, marks=own)
         try:
             scoped, remark = _scoped(one.between(since, until).trimmed(), scope)
             kept.append(scoped)

@@ -1,39 +1,63 @@
-"""Likely ranges, sized by the errors that the same method made at earlier origins."""
+"""Likely ranges: the expected spread, resized by how the same method did at earlier origins."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 
 from tourcast_core.backtest import Backtest
-from tourcast_core.evaluation.errors import mean_known
-from tourcast_core.models.transforms import LogScale
-from tourcast_core.series import Floats
+from tourcast_core.evaluation.uncertainty import Spread, expected_spread
+from tourcast_core.models.shocks.diagnosis import diagnose
+from tourcast_core.series import Flags, Floats
+
+LEVELS = (0.8, 0.95)
+_MEAN_SURPRISE = 0.8  # of a forecast whose spread is just right
+_MEMORY_YEARS = 3.5
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
-    """The uncertainty around one forecast."""
+class Calibration:
+    """`held` has, for each of LEVELS, the share of past actuals inside the range given then."""
 
-    forecast: Floats
-    scale: LogScale
-    deviation: Floats
-
-    def interval(self, level: float) -> tuple[Floats, Floats]:
-        reach = NormalDist().inv_cdf(0.5 + level / 2) * self.deviation
-        centre = self.scale.forward(self.forecast)
-        low, high = self.scale.back(centre - reach), self.scale.back(centre + reach)
-        return (low if self.scale.offset is None else np.maximum(low, 0.0)), high
+    spread: Spread
+    held: tuple[float, ...]
+    checked: int
 
 
-def spread_of(test: Backtest) -> Spread:
-    """The spread of the last origin's forecast. Errors are taken to grow with the root of time."""
-    scale = LogScale.suiting(test.series.values)
-    growth = np.sqrt(1 + np.arange(test.forecasts.shape[1]) / test.series.frequency.season)
-    errors = np.abs(scale.forward(test.actuals) - scale.forward(test.forecasts)) / growth
-    size = mean_known(errors, None)
-    if np.isnan(size):
-        size = np.nan_to_num(mean_known(np.abs(np.diff(scale.forward(test.series.values)))))
-    return Spread(test.forecasts[-1], scale, np.sqrt(np.pi / 2) * size * growth)
+def calibrate(test: Backtest, typical: bool) -> Calibration:
+    """The spread of the last origin's forecast, which must not have failed.
+
+    A few dozen overlapping errors are thin evidence. For a `typical` method, one that the expected
+    spread was fitted to, they get a quarter of the say; for any other, most of it.
+    """
+    rows = np.flatnonzero(~np.isnan(test.forecasts[:, 0]))
+    origins, actuals, targets = test.origins[rows], test.actuals[rows], test.targets[rows]
+    histories = [test.series.part(0, origin) for origin in origins]
+    spreads = [expected_spread(*pair) for pair in zip(histories, test.forecasts[rows], strict=True)]
+    surprises = np.array(
+        [spread.surprises(row) for spread, row in zip(spreads, actuals, strict=True)]
+    )
+    year = test.series.frequency.per_year
+    sizes = np.minimum(np.abs(surprises), 4.0 if typical else 20.0)
+    inside, checked = np.zeros(len(LEVELS)), 0
+    for row, history in enumerate(histories):
+        fair = (targets < len(history)) & ~np.isnan(sizes)
+        for shock in diagnose(history).shocks:
+            # No range is meant to hold a shock that had not shown itself yet.
+            fair &= (targets < shock.start) | (origins[:, None] >= shock.start + max(year // 6, 1))
+        size = _mean_size(sizes, fair, (len(history) - origins) / year)
+        spread = spreads[row].widened(size ** (0.25 if typical or size < 1 else 0.85))
+        checked += int(np.count_nonzero(~np.isnan(actuals[row])))
+        for k, (low, high) in enumerate(map(spread.interval, LEVELS)):
+            inside[k] += np.count_nonzero((low <= actuals[row]) & (actuals[row] <= high))
+    return Calibration(spread, tuple((inside / max(checked, 1)).tolist()), checked)
+
+
+def _mean_size(sizes: Floats, fair: Flags, ages: Floats) -> float:
+    """Past errors over those expected. One origin's errors go together, so they count for less."""
+    if not fair.any():
+        return 1.0
+    say = np.exp(-np.maximum(ages, 0) / _MEMORY_YEARS) / np.sqrt(np.maximum(fair.sum(axis=1), 1))
+    weights = (fair * say[:, None])[fair]
+    return max(float(weights @ sizes[fair] / weights.sum()) / _MEAN_SURPRISE, 0.05)

@@ -38,13 +38,13 @@ def _seasonal(model: Model) -> Model:
 
 
 MEMBERS = (
-    Member("Current level with growth", SeasonallyAdjusted(GrowingLevel()), 4, 6),
+    Member("Current level with growth", SeasonallyAdjusted(GrowingLevel()), 4, 4),
     Member("Last year's level with growth", SeasonallyAdjusted(GrowingLevel(True)), 2, 0),
-    Member("Seasonal naive with growth", _seasonal(SeasonalGrowth()), 2, 6),
+    Member("Seasonal naive with growth", _seasonal(SeasonalGrowth()), 2, 12),
     Member("Seasonal naive", _seasonal(SeasonalNaive()), 1, 0),
-    Member("Theta", SeasonallyAdjusted(Theta()), 2, 3),
-    Member("Theta on logs", Logged(SeasonallyAdjusted(Theta())), 1, 3),
-    Member("Exponential smoothing", _seasonal(Ets()), 2, 1),
+    Member("Theta", SeasonallyAdjusted(Theta()), 2, 1),
+    Member("Theta on logs", Logged(SeasonallyAdjusted(Theta())), 1, 2),
+    Member("Exponential smoothing", _seasonal(Ets()), 2, 0),
     Member("Exponential smoothing on logs", _seasonal(Logged(Ets(multiplicative=False))), 2, 0),
     Member("Seasonal ARIMA", _seasonal(Sarima()), 2, 1),
     Member("Seasonal ARIMA on logs", _seasonal(Logged(Sarima())), 2, 0),
@@ -85,6 +85,16 @@ class FittedAutomatic(Fitted):
         names = [(member.title, fit.describe()) for member, fit in self.fits.items()]
         names.append(("Recovery from the shock", Recovery().describe()))
         return [Part(*names[k], float(weights[k]), paths[k]) for k in np.flatnonzero(weights)]
+
+    def residuals(self, history: Series) -> Floats:
+        """The mean of those of the members that have them, outside shocks, each on one scale."""
+        diagnosis = diagnose(history)
+        found = [fit.residuals(diagnosis.cleaned) for fit in self.fits.values()]
+        found = [errors / errors.std() for errors in found if errors.size and errors.std() > 0]
+        if not found:
+            return np.empty(0)
+        count = min(errors.size for errors in found)
+        return np.asarray(np.mean([e[-count:] for e in found], 0)[~diagnosis.in_shock[-count:]])
 
     def _weighted_paths(self, history: Series, horizon: int) -> tuple[Floats, Floats]:
         """A row for each member and, while a shock bears on the series, one for the recovery."""

@@ -41,6 +41,10 @@ class Fitted(ABC):
         """The members behind the forecast, if it has any."""
         return []
 
+    def residuals(self, history: Series) -> Floats:
+        """The fit's one-step errors up to the last period, in any unit, if it has them."""
+        return np.empty(0)
+
 
 class Model(ABC):
     """A frozen dataclass of settings. Subclasses write `estimate`; callers use `fit`."""

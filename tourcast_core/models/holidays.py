@@ -17,7 +17,7 @@ _YEARS = range(1950, 2101)
 
 @dataclass(frozen=True)
 class Holiday:
-    """Days `before` to `after` a feast, as the `holidays` package names it in one country's list."""
+    """Days `before` to `after` a feast, as the `holidays` package names it for one country."""
 
     name: str
     country: str
@@ -29,6 +29,10 @@ class Holiday:
         length = len(history) + horizon
         # Rounded up, so that every origin of a backtest shares one cached row.
         return _shares(self, history.first, 1 << length.bit_length())[:length]
+
+    def largest_share(self, series: Series) -> float:
+        """The most of one period that it covers."""
+        return min((self.after - self.before + 1) * series.frequency.per_year / 365, 1.0)
 
 
 # Trips that are counted on arrival bunch up before a feast, and nights fall on and after it.

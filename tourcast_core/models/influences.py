@@ -133,3 +133,6 @@ class FittedExplained(Fitted):
     def parts(self, history: Series, horizon: int) -> list[Part]:
         parts = self.inner.parts(self.influences.removed(history), horizon)
         return [replace(part, path=self.influences.restored(history, part.path)) for part in parts]
+
+    def residuals(self, history: Series) -> Floats:
+        return self.inner.residuals(self.influences.removed(history))

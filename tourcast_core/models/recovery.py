@@ -27,9 +27,10 @@ class Course:
     share: float
     target: float
     rate: float  # the gap between the two shrinks by exp(-rate) a year
+    wait: float = 0.0  # before it starts to
 
     def shares(self, horizon: int, per_year: int) -> Floats:
-        years = np.arange(1, horizon + 1) / per_year
+        years = np.maximum(np.arange(1, horizon + 1) / per_year - self.wait, 0.0)
         return np.asarray(self.target + (self.share - self.target) * np.exp(-self.rate * years))
 
 
@@ -67,7 +68,10 @@ def course_of(diagnosis: Diagnosis, shock: Shock) -> Course:
     overshoot = 0.05 * min(max(momentum, 0.0), 1.0)
     # A short shock mends fast and a long one slowly, and every recovery slows as it ages.
     rate = openness * 3.5 / (0.4 + duration) / (1 + (age / 3.5) ** 2)
-    return Course(share, share + regained * (1 + overshoot - share), rate)
+    # While the series is still dropping, the bottom has not been seen.
+    before = shares[-2] if shares.size > 1 else 1.0
+    falling = blocks.a_year >= 12 and shares[-1] == lowest and before - lowest > 0.1
+    return Course(share, share + regained * (1 + overshoot - share), rate, 0.17 if falling else 0.0)
 
 
 @kernel

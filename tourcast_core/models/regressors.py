@@ -33,6 +33,9 @@ class Occasion:
     def along(self, history: Series, horizon: int) -> Floats:
         return self.shares(history.first, len(history) + horizon)
 
+    def largest_share(self, series: Series) -> float:
+        return float(self.along(series, 0).max())
+
     def shares(self, first: Period, length: int) -> Floats:
         edges = first.days(length + 1)
         starts, stops = np.array(self.stretches).reshape(-1, 2).T

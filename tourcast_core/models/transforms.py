@@ -73,6 +73,9 @@ class _FittedLogged(Fitted):
     def describe(self) -> str:
         return self.inner.describe() + ("" if self.scale.offset is None else " on logs")
 
+    def residuals(self, history: Series) -> Floats:
+        return self.inner.residuals(history.with_values(self.scale.forward(history.values)))
+
 
 @dataclass(frozen=True)
 class SeasonallyAdjusted(Model):
@@ -123,6 +126,9 @@ class _FittedAdjusted(Fitted):
     def describe(self) -> str:
         return self.inner.describe() + (", seasonally adjusted" if self.seasonal else "")
 
+    def residuals(self, history: Series) -> Floats:
+        return self.inner.residuals(_adjusted(history)[0])
+
 
 @dataclass(frozen=True)
 class Damped(Model):
@@ -142,9 +148,7 @@ class _FittedDamped(Fitted):
     inner: Fitted
 
     def forecast(self, history: Series, horizon: int) -> Floats:
-        frequency = history.frequency
-        # 364 days keep the weekdays in step.
-        year = frequency.per_year // frequency.season * frequency.season
+        year = history.frequency.year_lag
         trusted = min(horizon, _TRUSTED_YEARS * year)
         path = self.inner.forecast(history, trusted)
         path = np.resize(path, horizon) if horizon > trusted else path
@@ -156,3 +160,6 @@ class _FittedDamped(Fitted):
 
     def describe(self) -> str:
         return self.inner.describe()
+
+    def residuals(self, history: Series) -> Floats:
+        return self.inner.residuals(history)

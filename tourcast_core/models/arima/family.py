@@ -10,7 +10,7 @@ import numpy as np
 
 from tourcast_core.errors import FitError
 from tourcast_core.models.arima.differencing import differences_needed
-from tourcast_core.models.arima.engine import Estimate, Order, Sample, estimate_grid
+from tourcast_core.models.arima.engine import Estimate, Order, Prediction, Sample, estimate_grid
 from tourcast_core.models.arima.stepwise import first_order, search_stepwise
 from tourcast_core.models.base import Fitted, Model, bridged
 from tourcast_core.models.regressors import Regressor, design
@@ -29,8 +29,14 @@ class FittedArima(Fitted):
     unit: float
 
     def forecast(self, history: Series, horizon: int) -> Floats:
+        return self._predict(history, horizon).mean * self.unit
+
+    def residuals(self, history: Series) -> Floats:
+        return self._predict(history, 0).residuals
+
+    def _predict(self, history: Series, horizon: int) -> Prediction:
         sample = Sample(history.values / self.unit, design(self.regressors, history, horizon))
-        return self.estimate.predict(sample, horizon).mean * self.unit
+        return self.estimate.predict(sample, horizon)
 
     def describe(self) -> str:
         return str(self.estimate.order)

@@ -38,6 +38,14 @@ class Estimate:
     def predict(self, values: Floats, horizon: int) -> Floats:
         return recursion.project(values, self.form, self.parameters, horizon)
 
+    def residuals(self, values: Floats) -> Floats:
+        problem = recursion.new_problem(np.array(values), self.form, self.parameters)
+        recursion.run(problem)
+        base, season, _ = problem.trail
+        expected = base * season if self.form[2] == MULTIPLICATIVE else base + season
+        errors = values / expected - 1 if self.form[0] == MULTIPLICATIVE else values - expected
+        return np.asarray(np.nan_to_num(errors))
+
     def __str__(self) -> str:
         return f"ETS({','.join(_LETTERS[part] for part in self.form)})"
 

@@ -60,6 +60,9 @@ class _FittedEts(Fitted):
         paths = np.array([estimate.predict(values, horizon) for estimate in self.estimates])
         return np.asarray(self.unit * (self.weights @ paths))
 
+    def residuals(self, history: Series) -> Floats:
+        return self.estimates[0].residuals(history.values / self.unit)
+
     def describe(self) -> str:
         return str(self.estimates[0]) + (" and forms near it" if len(self.estimates) > 1 else "")
 

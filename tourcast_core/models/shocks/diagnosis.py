@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from tourcast_core.models.base import bridged
-from tourcast_core.models.robust import deviation, mean, median
+from tourcast_core.models.robust import mean, median
 from tourcast_core.models.seasons import Seasons, learn_seasons
 from tourcast_core.models.shocks import scan
 from tourcast_core.models.shocks.blocks import Blocks
@@ -17,7 +17,7 @@ from tourcast_core.models.shocks.repair import doubtful, one_offs, repair
 from tourcast_core.models.transforms import LogScale
 from tourcast_core.series import Flags, Floats, Integers, Series
 
-# A season this far below the year's average, in logs, is all but shut and says nothing of the level.
+# A season this far below the year's average, in logs, is all but shut: it hides the level.
 _SHUT_SEASON = -1.6
 
 
@@ -36,7 +36,7 @@ _STATES = {
 
 @dataclass(frozen=True)
 class Shock:
-    """Positions in the series; `stop` is one past the last. `depth` is the share lost at the trough.
+    """Positions in the series; `stop` is one past the last. `depth` is the share lost at worst.
 
     `base` is the seasonally adjusted level before it, in logs. A shock that starts at 0 was under
     way when the data begin, and its base is the level reached since.
@@ -98,12 +98,6 @@ class Diagnosis:
             return self.calmed
         return self.series.with_values(self.scale.shifted(self.calmed.values, -self.excess))
 
-    @cached_property
-    def noise(self) -> float:
-        """The scatter of normal periods around their level, in logs, at the scale of blocks."""
-        normal = Blocks.of(self.series).means(np.where(self.in_shock, np.nan, self.adjusted))
-        return float(np.nan_to_num(deviation(np.diff(normal)) / np.sqrt(2), nan=0.1))
-
     def usual(self, shock: Shock, length: int) -> Floats:
         """The level before a shock, held with its seasons, for `length` periods from the start."""
         return np.maximum(self.scale.back(shock.base + self.seasons.along(length)), 0.0)
@@ -119,7 +113,7 @@ def diagnose(series: Series) -> Diagnosis:
         seasons = learn_seasons(logs, series.first)
         return Diagnosis(series, scale, seasons, logs - seasons.along(logs.size), (), ())
     blocks = Blocks.of(series)
-    left_out = doubtful(logs, year // series.frequency.season * series.frequency.season)
+    left_out = doubtful(logs, series.frequency.year_lag)
     for _ in range(2):
         seasons = learn_seasons(np.where(left_out, np.nan, logs), series.first)
         effects = seasons.along(logs.size)

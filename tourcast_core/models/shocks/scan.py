@@ -57,7 +57,7 @@ def _lookback(year: int) -> int:
 
 @kernel
 def _opening_climb(adjusted: Floats, year: int) -> tuple[int, float]:
-    """If the data open in a collapse: the period after the climb out of it, and the level reached."""
+    """If the data open in a collapse: the period after the climb out, and the level reached."""
     half, quarter = year // 2, year // 4
     if year < 4 or adjusted.size < year:
         return 0, 0.0
@@ -73,7 +73,7 @@ def _opening_climb(adjusted: Floats, year: int) -> tuple[int, float]:
     for t in range(half, min(levels.size, adjusted.size - half)):
         if levels[t] > plateau - 0.15:
             return t, plateau
-    # Still climbing, toward a level that the data do not show: as far again as in the last half-year.
+    # Still climbing, toward a level not yet seen: as far again as in the last half-year.
     return adjusted.size, plateau + min(max(levels[-1] - levels[-1 - half], 0.0), COLLAPSE)
 
 
@@ -90,7 +90,7 @@ def _surprises(adjusted: Floats, year: int) -> Floats:
 
 @kernel
 def _noise_at(surprises: Floats, usual: Floats, t: int, year: int) -> tuple[float, float]:
-    """Noise over the years before `t`, blended with the whole history's: small markets are noisier."""
+    """Noise in the years before `t`, blended with that of all years: small markets are noisier."""
     start = max(t - max(5 * year, 12), 0)
     share = min((t - start) / max(5.0 * year, 12.0), 1.0) * 0.5
     single, run = deviation(surprises[0, start:t]), deviation(surprises[1, start:t])
@@ -130,10 +130,10 @@ def _jumps(ahead: Floats, base: float, noise: tuple[float, float], year: int) ->
     rise = median(ahead[: max(year // 2, 3)]) - base
     if not rise > max(significant * noise[1], 3.0 * noise[0], _LEAST_JUMP):
         return False
+    relapses = 0
     for value in ahead[: max(year, 3)]:
-        if value - base < 0.5 * rise:
-            return False
-    return True
+        relapses += value - base < 0.5 * rise
+    return relapses == 0
 
 
 @kernel

@@ -1,0 +1,84 @@
+"""The automatic forecast's accuracy and range coverage, beside the peers' figures."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.cases import ORIGINS, Batch, competition_batches, panel_batches
+from tourcast_core.analyses.base import Panel
+from tourcast_core.analyses.forecast import ForecastSettings
+from tourcast_core.analyses.forecast.making import make_forecast
+from tourcast_core.errors import FitError
+from tourcast_core.evaluation.errors import mape
+from tourcast_core.periods import Frequency
+from tourcast_core.progress import Progress
+
+# At their default settings: statsforecast 2.1.1, Prophet 1.6 and amazon/chronos-2. On the
+# competition, AutoARIMA is as published by the fev benchmark, and the last column is the best in
+# the Monash archive.
+_PEERS = ("Seasonal naive", "Prophet", "AutoARIMA", "AutoTheta", "AutoETS", "Chronos-2", "Monash")
+_THEIRS = {
+    "Shock": (29.12, 44.21, 19.70, 18.51, 18.17, 13.42, None),
+    "Calm": (9.12, 9.88, 7.75, 9.53, 8.24, 7.30, None),
+    "Downturn": (13.32, 23.50, 25.64, 10.44, 11.88, 8.77, None),
+    "Competition, monthly": (1.631, None, 1.483, 1.656, 1.531, 1.423, 1.409),
+    "Competition, quarterly": (1.699, None, 1.597, 1.642, 1.599, 1.566, 1.475),
+    "Competition, yearly": (3.007, None, None, 2.590, 2.790, 3.219, None),
+}
+
+
+def score(batches: Iterable[Batch], model: str) -> pd.DataFrame:
+    """A row for each case that the model could forecast."""
+    rows = []
+    for batch in batches:
+        panel, known = Panel(batch.known, batch.known), {s.name: s for s in batch.known}
+        for case in batch.cases:
+            settings = ForecastSettings(horizon=case.actuals.size, model=model)
+            try:
+                forecast = make_forecast(known[case.name], panel, settings, Progress())
+            except FitError:
+                continue
+            row = {
+                "error": np.abs(forecast.values - case.actuals).mean() / case.scale,
+                "mape": 100 * float(mape(case.actuals, forecast.values)),
+            }
+            sums = forecast.paths(settings.seed).sum(axis=1)
+            for level in (80, 95):
+                low, high = forecast.calibration.spread.interval(level / 100)
+                row[f"in{level}"] = 100 * np.mean((low <= case.actuals) & (case.actuals <= high))
+                least, most = np.percentile(sums, [50 - level / 2, 50 + level / 2])
+                row[f"sum{level}"] = 100 * (least <= case.actuals.sum() <= most)
+            rows.append(row | {"source": batch.source})
+    return pd.DataFrame(rows)
+
+
+def _line(*cells: object) -> None:
+    print("|", " | ".join("" if cell is None else str(cell) for cell in cells), "|", flush=True)
+
+
+def main(model: str = "auto") -> None:
+    groups = {kind: panel_batches(kind) for kind in ORIGINS}
+    for frequency in (Frequency.MONTHLY, Frequency.QUARTERLY, Frequency.YEARLY):
+        groups[f"Competition, {frequency.value}"] = competition_batches(frequency)
+    scores = {}
+    _line("Cases", "TourCast", *_PEERS)
+    _line(*["---"] * (2 + len(_PEERS)))
+    for name, batches in groups.items():
+        scores[name] = found = score(batches, model)
+        digits = 2 if name in ORIGINS else 3
+        figures = [found["error"].mean(), *_THEIRS[name]]
+        _line(f"{name} ({len(found)})", *(f and f"{f:.{digits}f}" for f in figures))
+    print()
+    _line("Cases", "In 80%", "In 95%", "Sum in 80%", "Sum in 95%", "MAPE")
+    _line(*["---"] * 6)
+    for name, found in scores.items():
+        means = found[["in80", "in95", "sum80", "sum95", "mape"]].mean()
+        _line(name, *(f"{mean:.1f}" for mean in means))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,128 @@
+"""How far a good forecast of a series can be expected to miss, judged from the series alone.
+
+The constants were fitted to the automatic forecast's errors on real tourism series.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+
+import numpy as np
+
+from tourcast_core.kernels import kernel
+from tourcast_core.models.recovery import course_of, current_shock
+from tourcast_core.models.shocks.diagnosis import diagnose
+from tourcast_core.series import Floats, Series
+
+# Errors have heavier tails than the normal, the more so downward (Tukey's h distribution).
+_BELOW, _ABOVE = (0.94, 0.075), (0.98, 0.029)
+# Without a limit, the far tail of a wide range would swamp any sum of sample paths.
+_FARTHEST_RISE = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """The uncertainty around a forecast, on the scale log(value + offset).
+
+    A series that goes below zero has no `offset`, and its errors are in its own unit. An error
+    has three parts: `noise` is one period's own, `wander` builds up from period to period, and
+    `drift` runs the same way throughout. Each is a standard deviation for every step ahead.
+    """
+
+    forecast: Floats
+    offset: Floats | None
+    noise: Floats
+    wander: Floats
+    drift: Floats
+
+    @property
+    def deviation(self) -> Floats:
+        return np.asarray(np.sqrt(self.noise**2 + self.wander**2 + self.drift**2))
+
+    def widened(self, factor: float) -> Spread:
+        parts = {name: factor * getattr(self, name) for name in ("noise", "wander", "drift")}
+        return replace(self, **parts)
+
+    def surprises(self, actuals: Floats) -> Floats:
+        """Errors, in standard deviations."""
+        errors = actuals - self.forecast
+        if self.offset is not None:
+            errors = np.log((np.maximum(actuals, 0) + self.offset) / (self.forecast + self.offset))
+        return np.asarray(errors / (self.deviation + 1e-300))
+
+    def interval(self, level: float) -> tuple[Floats, Floats]:
+        """The range that should hold a share `level` of the actuals."""
+        reach = NormalDist().inv_cdf(0.5 + level / 2)
+        low, high = self._at(np.array([[-reach], [reach]]))
+        return low, high
+
+    def paths(self, draws: Floats) -> Floats:
+        """Possible futures, from standard normal `draws`: a row of 2 * horizon + 1 for each.
+
+        Sum them for the range of a year. For a total, give its parts correlated draws.
+        """
+        horizon = self.forecast.size
+        walk = np.cumsum(draws[:, horizon:-1], axis=1) / np.sqrt(np.arange(1, horizon + 1))
+        errors = self.noise * draws[:, :horizon] + self.wander * walk + self.drift * draws[:, -1:]
+        return self._at(errors / (self.deviation + 1e-300))
+
+    def _at(self, normal: Floats) -> Floats:
+        size, tail = (np.where(normal < 0, *pair) for pair in zip(_BELOW, _ABOVE, strict=True))
+        errors = self.deviation * size * normal * np.exp(tail * normal**2)
+        if self.offset is None:
+            return np.asarray(self.forecast + errors)
+        grown = (self.forecast + self.offset) * np.expm1(np.minimum(errors, _FARTHEST_RISE))
+        return np.asarray(np.maximum(self.forecast + grown, 0.0))
+
+
+def expected_spread(history: Series, forecast: Floats) -> Spread:
+    diagnosis, horizon, year = diagnose(history), forecast.size, history.frequency.per_year
+    offset, years = diagnosis.scale.offset, np.arange(1, horizon + 1) / year
+    unit = float(np.nanmean(np.abs(history.values))) if offset is None else 1.0
+    set_aside = np.where(diagnosis.in_shock, np.nan, diagnosis.excess)
+    logs, lag = diagnosis.scale.forward(history.values), history.frequency.year_lag
+    from_last = _typical_change(diagnosis.adjusted - set_aside, 1, year, 0.05 * unit)
+    from_last_year = _typical_change(logs - set_aside, lag, year, 0.1 * unit)
+    noise, wander = np.full(horizon, 1.04 * from_last), 0.86 * from_last_year * np.sqrt(years)
+    drift = 0.02 * unit * years
+    if offset is None:
+        return Spread(forecast, None, noise, wander, drift)
+    shock, offsets = current_shock(diagnosis), np.full(horizon, offset)
+    if shock is None:
+        return Spread(forecast, offsets, noise, wander, drift)
+
+    # In a shock the doubt is a share of the usual level, however little is left of that level.
+    course = course_of(diagnosis, shock)
+    usual = diagnosis.usual(shock, len(history) + horizon)[-horizon:]
+    gap = min(abs(1 - course.share), 1.0)
+    offsets += 0.45 * gap * usual
+    own, of_usual = (forecast + offset) / (forecast + offsets), usual / (forecast + offsets)
+    unsettled = np.minimum(years, 3.0) * (0.24 * gap) ** 2 + np.minimum(years, 1.0) * 0.03**2
+    rise = course.shares(horizon, year) - course.share
+    wander = np.hypot(own * wander, of_usual * np.sqrt(unsettled))
+    return Spread(
+        forecast, offsets, own * noise, wander, np.hypot(own * drift, 0.26 * of_usual * rise)
+    )
+
+
+@kernel
+def _typical_change(values: Floats, lag: int, year: int, guess: float) -> float:
+    """The mean size of a change over `lag` periods, with recent years counting most.
+
+    Half of any steady growth is taken to be foreseeable. The `guess` counts as one change.
+    """
+    fading = 0.8 ** (1.0 / max(year, 2))
+    weight, mass, total = 1.0, 0.0, 0.0
+    for t in range(values.size - 1, lag - 1, -1):
+        if not np.isnan(values[t] - values[t - lag]):
+            mass += weight
+            total += weight * (values[t] - values[t - lag])
+        weight *= fading if mass > 0.0 else 1.0
+    foreseen = 0.5 * total / mass if mass > 1.0 and lag > year // 2 else 0.0
+    weight, sizes = 1.0, 0.0
+    for t in range(values.size - 1, lag - 1, -1):
+        if not np.isnan(values[t] - values[t - lag]):
+            sizes += weight * abs(values[t] - values[t - lag] - foreseen) + 1e-300
+        weight *= fading if sizes > 0.0 else 1.0
+    return (sizes + guess) / (mass + 1.0)

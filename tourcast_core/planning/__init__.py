@@ -1,0 +1,1 @@
+"""What the planner knows, and decides, beyond the data."""
