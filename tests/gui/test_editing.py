@@ -121,6 +121,9 @@ def test_a_value_is_corrected_in_the_users_locale(qtbot, forecast):
 def test_the_overview_follows_the_planners_shocks(window):
     window.panels["forecast"].form.editors["shocks"].edit.click()
     dialog = made.dialog(window)
+    made.type_in(dialog.table.cellWidget(0, 1).line, "spring")
+    dialog.ok.click()
+    assert dialog.problem.text().startswith("Row 1: “spring” is not a period.")
     made.type_in(dialog.table.cellWidget(0, 1).line, "2021-03")
     made.press(window, dialog.ok)
     (shock,) = window.session.runs["overview"].result.provenance.settings.shocks

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidg
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
+from tourcast_core.periods import Period
 from tourcast_core.series import Series
 from tourcast_core.settings import Field, Settings, fields_of
 from tourcast_gui.text import label, tip
@@ -61,6 +62,14 @@ def _in_brief(item: Settings) -> str:
     return shortened(", ".join(said), 38)
 
 
+def _check_period(field: Field, text: str | None) -> None:
+    if field.editor != "period" or text is None:
+        return
+    if not text:
+        raise TourCastError(f"Fill in “{field.label}”.")
+    Period.parse(text, year_start=7)  # any fiscal year will do, as only the spelling is checked
+
+
 class RowsDialog(Dialog):
     """One row for each item, and one column for each of the item's own fields."""
 
@@ -106,6 +115,8 @@ class RowsDialog(Dialog):
             try:
                 values = {editor.field.name: editor.value() for editor in editors}
                 if any(values[one.name] != one.default for one in self._columns):
+                    for one in self._columns:
+                        _check_period(one, values[one.name])
                     items.append(self._field.type(**values))
             except TourCastError as problem:
                 raise TourCastError(f"Row {number}: {problem}") from None
