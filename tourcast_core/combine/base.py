@@ -41,7 +41,7 @@ class Evidence:
     @property
     def shares(self) -> Floats:
         """What turns absolute errors into their MAPE. An actual near zero cannot take it over."""
-        return 1 / (np.maximum(np.abs(self.actuals), 0.1) * self.actuals.size)
+        return np.asarray(1 / (np.maximum(np.abs(self.actuals), 0.1) * self.actuals.size))
 
 
 class Rule(ABC):

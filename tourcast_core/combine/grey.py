@@ -72,4 +72,4 @@ class Response(Rule):
         driven = forecasts.cumsum(axis=0) @ self._coefficients.T
         fading = np.exp(-np.arange(len(forecasts))[:, None, None] * self._development)
         totals = (driven + (self._first - driven) * fading).mean(axis=-1)
-        return np.diff(totals, axis=0, prepend=0.0)
+        return np.asarray(np.diff(totals, axis=0, prepend=0.0))

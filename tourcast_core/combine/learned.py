@@ -19,7 +19,7 @@ Predictor = Callable[[Floats], Floats]
 
 @dataclass(frozen=True)
 class Learned(Combiner):
-    """Takes the option of `grid` that best forecasts the last third of the evidence from the rest."""
+    """Takes the option of `grid` that best forecasts the evidence's last third from the rest."""
 
     seed: int = 0
 
@@ -119,7 +119,8 @@ class RadialBasis(Learned):
         centres = KMeans(nodes, n_init=1, random_state=seed).fit(inputs).cluster_centers_
 
         def hidden(rows: Floats) -> Floats:
-            return np.exp(-((rows[:, None] - centres) ** 2).mean(axis=-1) / (2 * option**2))
+            distances = ((rows[:, None] - centres) ** 2).mean(axis=-1)
+            return np.asarray(np.exp(-distances / (2 * option**2)))
 
         output = Ridge(alpha=0.01).fit(hidden(inputs), outputs)
         return lambda rows: np.asarray(output.predict(hidden(rows)))

@@ -1,4 +1,4 @@
-"""GFCM with coefficients that follow the data, and members that start afresh after a break.
+"""GFCM with coefficients that follow the data, and members that are rebuilt as it changes.
 
 GM(1,N) says that demand is sum(cv), for the members' forecasts v, plus a gap that fades as
 exp(-ak). The paper starts that gap at the first period and holds c for ever. Here the gap starts
@@ -24,10 +24,9 @@ from tourcast_core.series import Floats
 _MEMORY, _SEASON_MEMORY = 0.95, 0.7
 # The pull toward the simple average: the reciprocal of the prior variance of each coefficient
 # and of the gap's persistence, and the number of faultless cycles that each season is lent.
-_PULL, _GAP_PULL, _SEASON_PULL = 3.0, 30.0, 0.7
+_PULL, _GAP_PULL, _SEASON_PULL = 3.0, 30.0, 5.0
 # A miss much beyond this share comes from a shock, and says little about the members.
 _FREAK = 0.35
-_REBUILT_YEARS = 3
 
 
 @dataclass(frozen=True)
@@ -81,24 +80,29 @@ class _Shifted(Rule):
 
 @lru_cache(maxsize=64)
 def _rebuilt(member: Backtest) -> Backtest:
-    """A grey member refitted, at each origin soon after a break, on the values since it."""
+    """A grey member refitted at each origin, on current seasons and the values since any break."""
     if not isinstance(member.model, Grey):
         return member
-    series, forecasts = member.series, member.forecasts.copy()
-    soon = max(_REBUILT_YEARS * series.frequency.per_year, 10)
+    series, forecasts, failures = member.series, member.forecasts.copy(), dict(member.failures)
+    horizon, fewest = forecasts.shape[1], member.model.minimum_length(series.frequency)
     for row, origin in enumerate(member.origins.tolist()):
         history = series.part(0, origin)
-        if np.count_nonzero(~np.isnan(history.values)) < member.model.minimum_length(
-            series.frequency
-        ):
+        if np.count_nonzero(history.values > 0) < fewest or np.any(history.values < 0):
             continue
         diagnosis = diagnose(history)
-        start = _latest_break(diagnosis)
-        if start and (origin - start <= soon or diagnosis.in_shock[-1]):
-            with suppress(FitError):
-                path = member.model.rebuilt(history, forecasts.shape[1], start, diagnosis.in_shock)
-                forecasts[row] = _capped(path, diagnosis)
-    return replace(member, forecasts=forecasts)
+        start, factors = _latest_break(diagnosis), _factors(diagnosis, origin + horizon)
+        with suppress(FitError):
+            path = member.model.rebuilt(history, horizon, start, factors)
+            forecasts[row] = _capped(path, diagnosis)
+            failures.pop(origin, None)
+    return replace(member, forecasts=forecasts, failures=failures)
+
+
+def _factors(diagnosis: Diagnosis, length: int) -> Floats:
+    """Seasonal factors that favour recent years and, unlike the paper's, skip trend and shocks."""
+    values = diagnosis.series.values
+    typical = values[values > 0].mean(keepdims=True)
+    return np.asarray(diagnosis.scale.shifted(typical, diagnosis.seasons.along(length)) / typical)
 
 
 def _latest_break(diagnosis: Diagnosis) -> int:

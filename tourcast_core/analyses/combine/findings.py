@@ -48,7 +48,7 @@ def case_notes(case: Case) -> Iterator[Note]:
         if id not in (NAIVE, *case.team):
             reason = [*test.failures.values()][-1]
             yield Note(f"{TITLES[id]} is left out, {ahead(case)}: {reason}.", name, warning=True)
-    closed = np.count_nonzero(case.closed)
+    closed = int(case.closed.sum())
     lacking = targets.size - closed - case.actuals.size
     reasons = [f"{count(closed)} when a shock all but closed the market"] if closed else []
     reasons += [f"{count(lacking)} with a missing value or a failed fit"] if lacking else []

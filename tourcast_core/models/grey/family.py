@@ -10,7 +10,7 @@ from tourcast_core.errors import FitError
 from tourcast_core.models.base import Fitted, Model
 from tourcast_core.models.grey import rolling
 from tourcast_core.periods import Frequency
-from tourcast_core.series import Flags, Floats, Series
+from tourcast_core.series import Floats, Series
 
 # A forecast has run away beyond this multiple of the largest value on record: at the first step,
 # for each further step, and at most.
@@ -52,10 +52,12 @@ class Grey(Model, Fitted):
         latest = rolling.latest_adjusted(history.values, factors, 0, max(self.windows))
         return self._project(history.values, factors, latest, horizon)
 
-    def rebuilt(self, history: Series, horizon: int, start: int, abnormal: Flags) -> Floats:
-        """A forecast from the values since a break at `start`, with the seasons of normal times."""
-        normal = np.where(abnormal, np.nan, history.values)
-        factors = rolling.seasonal_factors(normal, history.frequency.season)
+    def rebuilt(self, history: Series, horizon: int, start: int, factors: Floats) -> Floats:
+        """A forecast from the values since a break at `start`, given each period's factor."""
+        # Factors learnt on logs cannot reach zero, so plain means say which seasons are shut.
+        plain = rolling.seasonal_factors(history.values, history.frequency.season)
+        plain = np.resize(plain, factors.size)
+        factors = np.where(plain > rolling.SHUT, factors, plain)
         latest = rolling.latest_adjusted(history.values, factors, start, rolling.LONGEST)
         apart = (latest * _OTHER_LEVEL < latest[-1:]) | (latest > latest[-1:] * _OTHER_LEVEL)
         latest = latest[np.flatnonzero(apart).max(initial=-1) + 1 :]

@@ -16,7 +16,7 @@ _FADE = 0.7
 # the paper's markets. The fractional and Bernoulli curves would otherwise depend on the unit.
 _LEVEL = 3.5
 # A value, or a season, below this share of the mean is all but shut.
-_SHUT = 0.05
+SHUT = 0.05
 _TRIALS = 15
 
 
@@ -42,7 +42,7 @@ def latest_adjusted(values: Floats, factors: Floats, start: int, count: int) -> 
     latest, place = np.empty(count), count
     for t in range(values.size - 1, start - 1, -1):
         factor = factors[t % factors.size]
-        if factor > _SHUT and not math.isnan(values[t]):
+        if factor > SHUT and not math.isnan(values[t]):
             place -= 1
             latest[place] = values[t] / factor
             if place == 0:
@@ -62,7 +62,7 @@ def extend(window: Floats, fractional: bool, bernoulli: bool, horizon: int) -> F
             path[step] = window[-1] if size else np.nan
         return path
     lift, logs, curve = (
-        max(_SHUT * mean - lowest, 0.0),
+        max(SHUT * mean - lowest, 0.0),
         np.empty(size),
         np.empty(size + TRUSTED_STEPS),
     )
