@@ -13,7 +13,7 @@ from tourcast_core.models.arima.family import Sarima
 from tourcast_core.models.base import Fitted, Model, Part
 from tourcast_core.models.baseline import Naive, SeasonalNaive
 from tourcast_core.models.ets.family import Ets, Theta
-from tourcast_core.models.growth import GrowingLevel, SeasonalGrowth
+from tourcast_core.models.growth import GrowingBest, GrowingLevel, SeasonalGrowth
 from tourcast_core.models.recovery import AFTERMATH, Recovery, course_of, current_shock
 from tourcast_core.models.robust import deviation, median
 from tourcast_core.models.shocks.diagnosis import Diagnosis, State, diagnose
@@ -38,9 +38,10 @@ def _seasonal(model: Model) -> Model:
 
 
 MEMBERS = (
-    Member("Current level with growth", SeasonallyAdjusted(GrowingLevel()), 4, 4),
+    Member("Current level with growth", SeasonallyAdjusted(GrowingLevel()), 4, 3),
     Member("Last year's level with growth", SeasonallyAdjusted(GrowingLevel(True)), 2, 0),
-    Member("Seasonal naive with growth", _seasonal(SeasonalGrowth()), 2, 12),
+    Member("Seasonal naive with growth", _seasonal(SeasonalGrowth()), 2, 10),
+    Member("Best recent year with growth", GrowingBest(), 0, 3),
     Member("Seasonal naive", _seasonal(SeasonalNaive()), 1, 0),
     Member("Theta", SeasonallyAdjusted(Theta()), 2, 1),
     Member("Theta on logs", Logged(SeasonallyAdjusted(Theta())), 1, 2),

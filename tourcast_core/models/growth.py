@@ -17,7 +17,7 @@ from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Kind, Series
 
 # Over decades, tourism markets grow by about this much a year, give or take the second figure.
-_USUAL_GROWTH, _BETWEEN_MARKETS = 0.035, 0.02
+_USUAL_GROWTH, _BETWEEN_MARKETS = 0.045, 0.015
 _MEMORY = 0.95
 
 
@@ -110,3 +110,24 @@ class _FittedLevel(Fitted):
 
     def describe(self) -> str:
         return "the current level, with growth"
+
+
+@dataclass(frozen=True)
+class GrowingBest(Model, Fitted):
+    """The best of the last four years, grown: a fall is more often undone than a rise is."""
+
+    def minimum_length(self, frequency: Frequency) -> int:
+        return 4 * frequency.per_year
+
+    def estimate(self, history: Series) -> Fitted:
+        return self
+
+    def forecast(self, history: Series, horizon: int) -> Floats:
+        year = history.frequency.per_year
+        recent = bridged(history.values)[-4 * year :].reshape(4, year)
+        best = recent[recent.sum(axis=1).argmax()]
+        years = np.arange(horizon) // year + 1
+        return np.asarray(np.resize(best, horizon) * (1 + yearly_growth(history) * years))
+
+    def describe(self) -> str:
+        return "the best recent year, with growth"

@@ -53,11 +53,8 @@ class Explained(Model):
         if not candidates:
             return None
         start = 0 if self.regressors else max(len(history) - _YEARS_USED * year, 0)
-        # An event may be why a stretch looks like a shock, and then the event should explain it.
-        known = diagnosis.in_shock & ~design(self.regressors, history, 0).any(axis=0)
-        values = np.where(known, diagnosis.calmed.values, history.values)
-        logs = diagnosis.scale.forward(values if self.regressors else diagnosis.calmed.values)
         rows = design(candidates, history, 0)
+        logs = _evidence(diagnosis, rows[: len(self.regressors)])
         rows[len(self.regressors) :, diagnosis.in_shock] = 0.0
         order = Order(0, 1, 1, 0, 1, 1, year)
         if history.frequency.in_days or len(history) < 3 * year or year == 1:
@@ -73,6 +70,23 @@ class Explained(Model):
         sample = Sample(logs, rows[chosen])
         effects = estimate(sample, order, errors).predict(sample, 0).effects
         return Influences(tuple(candidates[k] for k in chosen), effects, diagnosis.scale)
+
+
+def _evidence(diagnosis: Diagnosis, given: Floats) -> Floats:
+    """The logs that effects are estimated from, with shocks filled in.
+
+    The largest one-off values go too: a holiday comes back, so it can spare them, and must not be
+    chosen just to explain one. What the planner's `given` regressors may explain is kept.
+    """
+    scale, history = diagnosis.scale, diagnosis.series
+    unexplained = ~given.any(axis=0)
+    values = diagnosis.calmed.values
+    if len(given):
+        values = np.where(diagnosis.in_shock & unexplained, values, history.values)
+    logs, excess = np.array(scale.forward(values)), diagnosis.excess * unexplained
+    largest = np.argsort(-np.abs(excess))[:2]
+    logs[largest] -= excess[largest]
+    return logs
 
 
 def _without_seasons(logs: Floats, rows: Floats, history: Series) -> tuple[Floats, Floats]:
