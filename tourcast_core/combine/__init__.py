@@ -24,7 +24,7 @@ class Entry:
 
 COMBINERS = (
     Entry("sa", "Simple average", SimpleAverage()),
-    Entry("vaco", "Variance-covariance weights", VarianceCovariance()),
+    Entry("vaco", "Variance-covariance", VarianceCovariance()),
     Entry("dmsfe", "Discounted errors (DMSFE)", DiscountedErrors()),
     Entry("qp", "Least-squares weights (QP)", QuadraticProgramme()),
     Entry("gfcm", "Grey combination (GFCM)", GreyCombination()),

@@ -107,16 +107,16 @@ class SupportVectors(Learned):
 
 @dataclass(frozen=True)
 class RadialBasis(Learned):
-    """Gaussian nodes at k-means centres, twice as many as members. The grid is of their widths."""
+    """Gaussian nodes spread by k-means++, twice as many as members. The grid is of widths."""
 
     grid = (1.0, 2.0, 4.0)
 
     def train(self, inputs: Floats, outputs: Floats, option: Any, seed: int) -> Predictor:
-        from sklearn.cluster import KMeans
+        from sklearn.cluster import kmeans_plusplus
         from sklearn.linear_model import Ridge
 
         nodes = min(2 * inputs.shape[1], len(np.unique(inputs, axis=0)))
-        centres = KMeans(nodes, n_init=1, random_state=seed).fit(inputs).cluster_centers_
+        centres = kmeans_plusplus(inputs, nodes, random_state=seed)[0]
 
         def hidden(rows: Floats) -> Floats:
             distances = ((rows[:, None] - centres) ** 2).mean(axis=-1)

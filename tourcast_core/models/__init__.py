@@ -36,9 +36,9 @@ MODELS = (
     Entry("cir", "Cox-Ingersoll-Ross (CIR)", SeasonallyAdjusted(Cir())),
     Entry("prophet", "Prophet", Prophet()),
     Entry("gm", "Grey GM(1,1)", Grey()),
-    Entry("ngbm", "Grey Bernoulli NGBM(1,1)", Grey(bernoulli=True)),
-    Entry("fgm", "Fractional grey FGM(1,1)", Grey(fractional=True)),
-    Entry("fngbm", "Fractional Bernoulli FNGBM(1,1)", Grey(fractional=True, bernoulli=True)),
+    Entry("ngbm", "Grey NGBM(1,1)", Grey(bernoulli=True)),
+    Entry("fgm", "Grey FGM(1,1)", Grey(fractional=True)),
+    Entry("fngbm", "Grey FNGBM(1,1)", Grey(fractional=True, bernoulli=True)),
 )
 
 BY_ID = {entry.id: entry for entry in MODELS}

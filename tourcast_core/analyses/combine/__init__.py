@@ -8,7 +8,7 @@ from itertools import product
 
 from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.combine.charts import case_charts, critical_difference
-from tourcast_core.analyses.combine.findings import case_notes, follow_ups, general_notes
+from tourcast_core.analyses.combine.findings import case_notes, general_notes, next_steps
 from tourcast_core.analyses.combine.ranks import contests
 from tourcast_core.analyses.combine.settings import CombineSettings
 from tourcast_core.analyses.combine.study import TITLES, Case, open_case
@@ -16,7 +16,7 @@ from tourcast_core.analyses.combine.tables import tables
 from tourcast_core.combine.learned import Learned
 from tourcast_core.errors import FitError, TourCastError
 from tourcast_core.progress import Progress
-from tourcast_core.result import Note, Result
+from tourcast_core.result import FollowUp, Note, Result
 from tourcast_core.series import Series
 
 
@@ -57,10 +57,12 @@ def _present(cases: Sequence[Case], notes: Sequence[Note], settings: CombineSett
     held, several = contests(cases), len(settings.horizons) > 1
     charts = [c for case in cases for c in case_charts(case, f"-{case.step}" if several else "")]
     charts += [critical_difference(main, cases[0].series.source) for main in held[:1]]
-    notes = [*notes, *general_notes(cases), *(note for case in cases for note in case_notes(case))]
-    steps = tuple(follow_ups(cases, settings))
+    steps = list(next_steps(cases, settings))
+    own = [note for case in cases for note in case_notes(case)]
+    notes = [*notes, *general_notes(cases), *(s for s in steps if isinstance(s, Note)), *own]
+    offers = tuple(step for step in steps if isinstance(step, FollowUp))
     return Result(
-        "Combinations", tables(cases, held), tuple(charts), tuple(dict.fromkeys(notes)), steps
+        "Combinations", tables(cases, held), tuple(charts), tuple(dict.fromkeys(notes)), offers
     )
 
 

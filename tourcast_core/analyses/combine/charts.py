@@ -59,7 +59,7 @@ def _members(case: Case, id: str) -> Chart:
         f"{TITLES[winner.method]} missed by {winner.error:.1f}% on average, and its models alone "
         f"by {min(errors):.1f}% to {max(errors):.1f}%."
     )
-    view = float(series.days[case.targets[0]]), float(days[-1])
+    view = float(days[0]), float(days[-1])
     title = f"forecasts made {ahead(case)}"
     return calendar_chart(id, title, finding, series, [actual_line(series), *lines], limits=view)
 
@@ -94,10 +94,12 @@ def critical_difference(contest: Contest, source: str) -> Chart:
     )
     ends = (ranks[:, None] + [-gap / 2, gap / 2, np.nan]).ravel()
     layers = (
-        Span("Reach of the leader", ranks[0] - gap / 2, ranks[0] + gap / 2, Tone.MUTED),
-        Line("Methods differ where these do not overlap", ends, places.repeat(3), Tone.FORECAST),
-        Points("Mean rank", ranks, places),
+        Span(
+            f"Critical difference ({gap:.1f})", ranks[0] - gap / 2, ranks[0] + gap / 2, Tone.MUTED
+        ),
+        Line("No overlap: a real difference", ends, places.repeat(3), Tone.FORECAST),
+        Points("", ranks, places),
     )
     title = f"Which differences are real, combining {contest.size} models"
-    x = Axis(f"Mean rank (1 is best; a gap of {gap:.1f} is significant at {_LEVEL:.0%})")
+    x = Axis("Mean rank (1 is best)")
     return Chart("ranks", title, finding, x, Axis(categories=names), layers, source=source)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-import numpy as np
-
 from tourcast_core import combine
 from tourcast_core.analyses.combine.settings import CombineSettings
 from tourcast_core.analyses.combine.study import NAIVE, TITLES, Case, Trial
@@ -79,7 +77,7 @@ def general_notes(cases: Sequence[Case]) -> Iterator[Note]:
     )
 
 
-def follow_ups(cases: Sequence[Case], settings: CombineSettings) -> Iterator[FollowUp]:
+def next_steps(cases: Sequence[Case], settings: CombineSettings) -> Iterator[FollowUp | Note]:
     """The best combination of all the models, and the best smaller one if it did better still."""
     errors = {(method, settings.team): each for method, each in _by_method(cases).items()}
     for trial in (t for case in cases for t in case.trials if 1 < t.size < len(settings.team)):
@@ -95,8 +93,10 @@ def follow_ups(cases: Sequence[Case], settings: CombineSettings) -> Iterator[Fol
     for method, members in dict.fromkeys(whole[:1] + ranked[:1]):
         label = f"Adopt as the forecast: {TITLES[method]}"
         if members != settings.team:
-            label = f"Adopt a smaller set: {TITLES[method]} of " + " + ".join(
-                map(TITLES.__getitem__, members)
+            label = "Adopt the best smaller set as the forecast"
+            yield Note(
+                f"The best smaller set, missing by {fmean(errors[method, members]):.1f}% on average, "
+                f"was {TITLES[method]} of {' and '.join(TITLES[id] for id in members)}."
             )
         yield FollowUp(label, "forecast", {"model": method, "members": members})
 
