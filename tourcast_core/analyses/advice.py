@@ -68,7 +68,7 @@ class _Option:
         return self.series.frequency.value, self.years, self.error
 
     def __str__(self) -> str:
-        history = f"the last {self.years} years" if self.years else "all history"
+        history = f"last {self.years} years" if self.years else "all history"
         return f"{self.series.frequency.value} data, {history}"
 
 
@@ -158,7 +158,7 @@ def _chart(series: Series, comparison: _Comparison) -> Chart:
         f"{series.name}: error by scale and history",
         finding,
         Axis("Mean miss on a year's total", percent=True),
-        Axis(categories=tuple(str(option).capitalize() for option in options)),
+        Axis(categories=tuple(str(one).replace(" data", "").capitalize() for one in options)),
         (
             Bars("Advised", rows[advised], errors[advised]),
             Bars("", rows[~advised], errors[~advised], Tone.MUTED),
@@ -184,6 +184,7 @@ def _follow_ups(
             "until": settings.until,
             "year_start": max(settings.year_start, data.first.year_start),
             "model": settings.model,
+            "shocks": settings.shocks,
         }
         yield FollowUp(f"Forecast {series.name} as advised", "forecast", changes)
 
@@ -208,7 +209,7 @@ def compute(panel: Panel, settings: AdviceSettings, progress: Progress) -> Resul
     return Result(
         "Best scale and history",
         (
-            Table.of_rows("advice", "Advice", _ADVICE, advice),
+            Table.of_rows("advice", "Best choice", _ADVICE, advice),
             Table.of_rows("options", "Every choice tried", _OPTIONS, options, ("series",)),
         ),
         tuple(_chart(*pair) for pair in compared),

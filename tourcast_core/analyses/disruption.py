@@ -11,7 +11,7 @@ from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.charts import calendar_chart
 from tourcast_core.analyses.predictivity.columns import AGREEMENT
 from tourcast_core.analyses.predictivity.windows import (
-    ShockDates,
+    MainShock,
     spell_shock,
     usual_horizon,
     usual_windows,
@@ -53,7 +53,7 @@ _YEARS_AFTER, _MOST_WINDOWS = 2, 120
 
 
 @dataclass(frozen=True, kw_only=True)
-class DisruptionSettings(ShockDates):
+class DisruptionSettings(MainShock):
     models: tuple[str, ...] = setting(
         ("arimax", "arima", "cir"),
         "Models",
@@ -124,13 +124,13 @@ def _charts(trials: Sequence[Trial]) -> Iterator[Chart]:
         )
         lines = [_stretched(n, days, v, f, t) for n, v, f, t in figures if not np.isnan(v).all()]
         y = Axis("Each from its lowest (0) to its highest (1)")
-        heading = f"error and predictivity through the shock, {title}"
+        heading = f"predictivity and the error of {title}"
         yield calendar_chart(trial.model, heading, finding, series, lines, y, limits)
     if scored := [trial for trial in scored if not np.isnan(trial.means()[-1])]:
         best = min(scored, key=lambda trial: trial.means()[-1])
         finding = (
-            f"Through the shock, mean MASE was lowest at {best.means()[-1]:.1f} for "
-            f"{MODEL_TITLES[best.model]}; about 1 is usual in normal times."
+            f"{MODEL_TITLES[best.model]} did best through the shock, missing by "
+            f"{best.means()[-1]:.1f} times the usual change from one cycle to the next."
         )
         lines = [
             Line(MODEL_TITLES[t.model], days, t.errors["mase"], k) for k, t in enumerate(scored)

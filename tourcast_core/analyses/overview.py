@@ -8,22 +8,29 @@ import numpy as np
 
 from tourcast_core.analyses.base import Analysis, Panel, Scope
 from tourcast_core.analyses.charts import actual_line, calendar_chart
-from tourcast_core.analyses.predictivity.columns import GRADE, TYPICAL_ERROR, WPE_PREDICTIVITY
+from tourcast_core.analyses.predictivity.columns import (
+    GRADE,
+    MEANING,
+    TYPICAL_ERROR,
+    WPE_PREDICTIVITY,
+)
 from tourcast_core.analyses.predictivity.grade import Grade, grade
 from tourcast_core.chart import Chart
 from tourcast_core.entropy.ordinal import weighted_permutation_entropy
 from tourcast_core.progress import Progress
-from tourcast_core.result import SERIES, Column, Format, Result, Table
+from tourcast_core.result import SERIES, Column, Format, Note, Result, Table
 from tourcast_core.series import Series
 
-_FACTS = (
+_COLUMNS = (
     SERIES,
+    GRADE,
+    TYPICAL_ERROR,
+    WPE_PREDICTIVITY,
     Column("frequency", "Frequency"),
     Column("first", "First"),
     Column("last", "Last"),
     Column("gaps", "Gaps", Format.INTEGER, "Periods with no value between the first and the last."),
     Column("latest", "Latest value", Format.AMOUNT),
-    WPE_PREDICTIVITY,
 )
 # Grades take a millisecond each, so a long list is shown before they are all in.
 _FIRST_BATCH = 200
@@ -35,7 +42,7 @@ def _facts(series: Series) -> Facts:
     score = 1 - weighted_permutation_entropy(series.values, 3, series.frequency.season)[0]
     gaps = int(np.isnan(series.values).sum())
     span = str(series.first), str(series.last)
-    return series.name, series.frequency.value, *span, gaps, series.values[-1], score
+    return series.name, score, series.frequency.value, *span, gaps, series.values[-1]
 
 
 def _look_at(series: Series) -> tuple[Grade, Chart]:
@@ -48,9 +55,9 @@ def _look_at(series: Series) -> tuple[Grade, Chart]:
 def _result(facts: Sequence[Facts], looks: Sequence[tuple[Grade, Chart]]) -> Result:
     grades = [(str(graded), graded.error) for graded, _ in looks]
     grades += [("", np.nan)] * (len(facts) - len(looks))
-    rows = [(*known, *graded) for known, graded in zip(facts, grades, strict=True)]
-    table = Table.of_rows("overview", "Overview", (*_FACTS, GRADE, TYPICAL_ERROR), rows)
-    return Result("Overview", (table,), tuple(chart for _, chart in looks))
+    rows = [(name, *graded, *rest) for (name, *rest), graded in zip(facts, grades, strict=True)]
+    table = Table.of_rows("overview", "Overview", _COLUMNS, rows)
+    return Result("Overview", (table,), tuple(chart for _, chart in looks), (*map(Note, MEANING),))
 
 
 def _compute(panel: Panel, settings: Scope, progress: Progress) -> Result:

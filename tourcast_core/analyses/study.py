@@ -13,10 +13,9 @@ import pandas as pd
 from tourcast_core.analyses import advice, disruption, lengths, tune, validate
 from tourcast_core.analyses.base import Analysis, Panel, find_names
 from tourcast_core.analyses.predictivity import columns, scores
-from tourcast_core.analyses.predictivity.charts import MOST_BARS
 from tourcast_core.analyses.predictivity.windows import (
     PAPER_SCALES,
-    ShockDates,
+    MainShock,
     at_scales,
     usual_windows,
 )
@@ -30,11 +29,11 @@ from tourcast_core.series import Series
 from tourcast_core.settings import setting
 
 _FEWEST_CALM_YEARS = 5
-_MOST_LINES = MOST_BARS // 3
+_MOST_LINES = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class StudySettings(ShockDates):
+class StudySettings(MainShock):
     focus: str | None = setting(
         None,
         "Main series",
@@ -128,7 +127,10 @@ def _parts(
 ) -> Iterator[tuple[str, str, Callable[[], Result]]]:
     """Each part's id, its name, and how to run it."""
     year: dict[str, Any] = {"year_start": settings.year_start}
-    dates = year | {"shock_start": settings.shock_start, "shock_end": settings.shock_end}
+    dates: dict[str, Any] = year | {
+        "shock_start": settings.shock_start,
+        "shock_end": settings.shock_end,
+    }
     alone, calm_focus = _panel([focus]), next(one for one in calm if one.name == focus.name)
     comparison = validate.ValidateSettings(
         models=settings.models, most_windows=settings.most_windows, **year

@@ -10,7 +10,7 @@ import numpy as np
 from tourcast_core.analyses.base import Analysis, Panel, Scope
 from tourcast_core.analyses.predictivity.columns import WPE_PREDICTIVITY
 from tourcast_core.analyses.predictivity.readings import why_no_score
-from tourcast_core.chart import Axis, Chart, HeatMap, Line, Points
+from tourcast_core.chart import Axis, Chart, HeatMap, Layer, Line, Points
 from tourcast_core.entropy.tuning import DIMENSIONS, Tuning, counts_a_pattern, long_enough, tune
 from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Column, Format, Note, Result, Table
@@ -68,14 +68,14 @@ def _charts(series: Series, tuning: Tuning) -> Iterator[Chart]:
         label = f"Dimension {m}{' (too little data)' if short else ''}"
         if not np.isnan(row).all():
             lines.append(Line(label, tuning.delays, row, colour, dashed=short, thin=short))
-    views = {
+    views: dict[str, tuple[str, Axis, tuple[Layer, ...]]] = {
         "lines": ("WPE by delay", Axis("WPE"), (*lines, Points("Recommended", at, wpe))),
         "heat-map": (
             "WPE by dimension and delay",
             Axis("Dimension"),
             (
-                HeatMap("WPE", tuning.delays, DIMENSIONS, tuning.entropy),
-                Points("Recommended", at, np.array([dimension])),
+                HeatMap("WPE", tuning.delays, np.array(DIMENSIONS), tuning.entropy),
+                Points("", at, np.array([dimension]), names=("Recommended",)),
             ),
         ),
     }

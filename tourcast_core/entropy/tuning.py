@@ -10,7 +10,7 @@ import numpy as np
 from tourcast_core.entropy.ordinal import wpe_of_rows
 from tourcast_core.series import Floats, Integers
 
-DIMENSIONS = np.arange(3, 12)
+DIMENSIONS = range(3, 12)
 _COUNTS_A_PATTERN = 100
 
 
@@ -41,9 +41,11 @@ def tune(values: Floats, longest_delay: int) -> Tuning | None:
     and a delay must leave a vector for at least half of the periods. None if none has a score.
     """
     delays, known = np.arange(1, longest_delay + 1), int(np.count_nonzero(~np.isnan(values)))
-    entropy = np.array([[wpe_of_rows(values[None], m, d)[0] for d in delays] for m in DIMENSIONS])
+    entropy = np.array(
+        [[wpe_of_rows(values[None], m, d)[0] for d in delays.tolist()] for m in DIMENSIONS]
+    )
     row = sum(counts_a_pattern(known, m, 1) >= _COUNTS_A_PATTERN for m in DIMENSIONS[1:])
-    dimension = int(DIMENSIONS[row])
+    dimension = DIMENSIONS[row]
     fair = np.where((dimension - 1) * delays <= values.size / 2, entropy[row], np.nan)
     if np.isnan(fair).all():
         return None

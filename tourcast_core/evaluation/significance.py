@@ -31,9 +31,10 @@ def diebold_mariano(first: Floats, second: Floats, horizon: int = 1) -> Verdict:
     """Test whether two methods' losses, at the same origins in order, have the same mean.
 
     A negative statistic favours the first. Forecasts `horizon` origins ahead overlap, so the
-    variance takes in `horizon - 1` autocovariances. The correction for small samples and the
-    t distribution are those of Harvey, Leybourne and Newbold (1997). With fewer than three
-    horizons' worth of origins there is no verdict.
+    variance takes in `horizon - 1` autocovariances. The correction for small samples is that of
+    Harvey, Leybourne and Newbold (1997). Their t distribution rejects too often at long horizons,
+    so its degrees of freedom are shared among the `2 * horizon - 1` terms of the variance. With
+    fewer than three horizons' worth of origins there is no verdict.
     """
     from scipy.special import stdtr
 
@@ -54,7 +55,8 @@ def diebold_mariano(first: Floats, second: Floats, horizon: int = 1) -> Verdict:
         return Verdict(0.0, 1.0) if mean == 0 else Verdict(np.nan, np.nan)
     corrected = count + 1 - 2 * horizon + horizon * (horizon - 1) / count
     statistic = mean * float(np.sqrt(corrected / variance))
-    return Verdict(statistic, float(2 * stdtr(count - 1, -abs(statistic))))
+    freedom = (count - 1) / (2 * horizon - 1)
+    return Verdict(statistic, float(2 * stdtr(freedom, -abs(statistic))))
 
 
 def rank_agreement(first: Floats, second: Floats) -> Agreement:

@@ -30,7 +30,7 @@ class FittedCir(Fitted):
         last = int(np.flatnonzero(~np.isnan(history.values))[-1])
         steps = np.arange(horizon) + len(history) - last
         latest = float(history.values[last])
-        return latest - (self.level - latest) * np.expm1(-self.speed * steps)
+        return np.asarray(latest - (self.level - latest) * np.expm1(-self.speed * steps))
 
     def describe(self) -> str:
         return f"CIR, closing {-math.expm1(-self.speed):.1%} of the gap to its level each period"

@@ -15,7 +15,7 @@ from tourcast_core.analyses.predictivity.charts import path_chart
 from tourcast_core.analyses.predictivity.readings import means_of
 from tourcast_core.analyses.predictivity.windows import (
     PAPER_SCALES,
-    ShockDates,
+    MainShock,
     at_scales,
     spell_shock,
     usual_windows,
@@ -47,7 +47,7 @@ Row = tuple[object, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
-class LengthsSettings(ShockDates):
+class LengthsSettings(MainShock):
     shortest: int = setting(5, "Shortest history", "In years.", minimum=1, maximum=200)
     longest: int = setting(32, "Longest history", "In years.", minimum=1, maximum=200)
     windows: tuple[int, ...] = setting(

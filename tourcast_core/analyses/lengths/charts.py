@@ -21,7 +21,7 @@ _BY_SCALE = (
     ("sample-bound", "sample", "psi_max", "Fano's bound from sample entropy"),
     ("sample-entropy", "sample", "entropy", "sample entropy"),
 )
-_BINS = 20
+_BINS, _SLIGHT = 20, 0.02
 
 
 def length_charts(series: Series, means: pd.DataFrame) -> Iterator[Chart]:
@@ -87,13 +87,15 @@ def _finding(name: str, rows: pd.DataFrame, column: str) -> str:
         text += f" and {full.iloc[-1]:.2f} over {full.index[-1]}"
     if len(calm):
         years = calm.index[-1]
-        text += f"; the shock takes it from {calm[years]:.2f} to {full[years]:.2f} at {years} years"
+        moved = f"takes it from {calm[years]:.2f} to {full[years]:.2f}"
+        slight = abs(calm[years] - full[years]) < _SLIGHT
+        text += f"; at {years} years the shock {'barely moves it' if slight else moved}"
     return f"{text}."
 
 
 def _gap_finding(rows: pd.DataFrame) -> str:
     table = rows.pivot(index="years", columns="era", values="predictivity")
-    years = (table["pre"] - table["full"]).abs().idxmax()
+    years = int(table.index[np.nanargmax((table["pre"] - table["full"]).abs())])
     return (
         f"The shock matters most to windows of {years} years: their mean predictivity is "
         f"{table['pre'][years]:.2f} before it, and {table['full'][years]:.2f} with it counted."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,12 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     """Such as "A, B and C", or "A, B, C and 4 more"."""
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most + 1 else [*names]
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def credited(charts: Sequence[Chart], series: Sequence[Series]) -> tuple[Chart, ...]:
+    """With the series' sources named on the charts that cover them all."""
+    source = listed([name for name in dict.fromkeys(one.source for one in series) if name])
+    return tuple(chart if chart.series else replace(chart, source=source) for chart in charts)
 
 
 def _both_ends(ranked: pd.DataFrame) -> tuple[pd.DataFrame, str]:
@@ -46,10 +53,11 @@ def ranking_chart(frame: pd.DataFrame) -> Chart | None:
     finding = f"In normal times a simple forecast of {names[0]} misses by {errors[0]:.1%}."
     if len(names) > 1:
         finding = (
-            f"{names[0]} is the easiest to forecast, typically missed by {errors[0]:.1%}; "
+            f"In normal times {names[0]} is the easiest to forecast, typically missed by "
+            f"{errors[0]:.1%}; "
             f"{names[-1]} is the hardest, at {errors[-1]:.1%}."
         )
-    x = Axis("Typical error of a simple forecast, outside shocks", percent=True)
+    x = Axis("Typical error of a simple forecast", percent=True)
     return Chart("ranking", f"Ease of forecasting{part}", finding, x, Axis(categories=names), bars)
 
 

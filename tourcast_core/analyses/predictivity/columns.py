@@ -1,4 +1,4 @@
-"""The columns that mean the same in every table of the panel."""
+"""The columns that mean the same in every table of the panel, and how to read them."""
 
 from tourcast_core.entropy.measures import Measure
 from tourcast_core.result import Best, Column, Format
@@ -9,7 +9,6 @@ WPE_PREDICTIVITY = Column(
     Format.SCORE,
     "How consistent the year-on-year movement is, from 0 to 1: one minus the normalised "
     "weighted permutation entropy (WPE). It is not ease of forecasting.",
-    Best.HIGHEST,
 )
 FANO = Column(
     "psi_max", "Fano's bound", Format.SCORE, "Ψmax: the ceiling that sample entropy implies."
@@ -50,4 +49,12 @@ AGREEMENT = (
     Column("spearman", "Spearman's ρ", Format.SCORE, "From -1 to 1: how far two rankings agree."),
     Column("spearman_p", "Spearman's p", Format.SCORE, "Below 0.05, chance is an unlikely cause."),
     Column("pairs", "Pairs", Format.INTEGER),
+)
+MEANING = (
+    "The grade says how hard a series is to forecast. It comes from how far a simple forecast "
+    "(the same season last time, with growth) has missed outside shocks: easy is under 5%, "
+    "fairly easy under 10%, and hard under 20%.",
+    "Predictivity says how consistently a series moves from one cycle to the next. It does not "
+    "say how easy it is to forecast: a flat market with a clean season is the easiest there is, "
+    "and scores near 0. Seasonal strength sees what it misses.",
 )

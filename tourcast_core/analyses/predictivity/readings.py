@@ -89,6 +89,7 @@ def why_no_score(series: Series, window: int, dimension: int, delay: int) -> str
         return f"Too short for a score, which needs {count(max(needed, window))}."
     if window < needed:
         return f"The window is too short for a score, which needs {count(needed)}."
-    if np.isnan(weighted_permutation_entropy(series.values + series.days, dimension, delay)[0]):
+    rising = np.where(np.isnan(series.values), np.nan, series.days)
+    if np.isnan(weighted_permutation_entropy(rising, dimension, delay, window)).all():
         return "Too many values are missing for a score."
     return "Predictivity is undefined: too few values change from one cycle to the next."

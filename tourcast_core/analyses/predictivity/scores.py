@@ -11,7 +11,7 @@ import pandas as pd
 from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.predictivity import charts, columns
 from tourcast_core.analyses.predictivity.readings import Readings, take_readings
-from tourcast_core.analyses.predictivity.windows import Patterns, ShockDates
+from tourcast_core.analyses.predictivity.windows import MainShock, Patterns
 from tourcast_core.chart import Axis, Bars, Chart, Tone
 from tourcast_core.evaluation.significance import Agreement, rank_agreement
 from tourcast_core.progress import Progress
@@ -45,14 +45,6 @@ _READINGS = {
     "shannon_predictivity": "Shannon predictivity",
 }
 _MANY_TIES = 0.25
-_MEANING = (
-    "The grade says how hard a series is to forecast. It comes from how far a simple forecast "
-    "(the same season last time, with growth) has missed outside shocks: easy is under 5%, "
-    "fairly easy under 10%, and hard under 20%.",
-    "Predictivity says how consistently a series moves from one cycle to the next. It does not "
-    "say how easy it is to forecast: a flat market with a clean season is the easiest there is, "
-    "and scores near 0. Seasonal strength sees what it misses.",
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,13 +90,16 @@ def _tracking_charts(frame: pd.DataFrame, agreements: dict[str, Agreement]) -> I
     trusted = [_READINGS[key] for key, yes in zip(known, sure & (sizes < 0), strict=True) if yes]
     finding = "In this file no reading clearly goes with smaller errors, so go by the grade."
     if trusted:
-        finding = f"In this file, smaller errors go with higher {charts.listed(trusted, 6)}."
+        finding = (
+            f"In this file the best guide to small errors is a high {trusted[0]}; "
+            f"{len(trusted)} of {len(known)} readings do better than chance."
+        )
     kinds = (("Unlikely to be chance", sure, Tone.FORECAST), ("Could be chance", ~sure, Tone.MUTED))
     yield Chart(
         "tracking",
         "Which readings track real error",
         finding,
-        Axis("Rank correlation with typical error (a useful reading is near -1)", limits=(-1, 1)),
+        Axis("Rank correlation with error (-1 is ideal)", limits=(-1, 1)),
         Axis(categories=tuple(_READINGS[key][0].upper() + _READINGS[key][1:] for key in known)),
         tuple(
             Bars(label, np.flatnonzero(m), sizes[m], tone) for label, m, tone in kinds if m.any()
@@ -121,7 +116,7 @@ def _tracking_charts(frame: pd.DataFrame, agreements: dict[str, Agreement]) -> I
 
 
 def _notes(taken: Sequence[Readings], settings: PredictivitySettings) -> Iterator[Note]:
-    yield from map(Note, _MEANING)
+    yield from map(Note, columns.MEANING)
     if settings.delay is not None:
         yield Note("Scores at different delays are on different scales: do not compare them.")
     if hard := [one.series.name for one in taken if one.grade.level in ("Hard", "Very hard")]:
@@ -136,13 +131,13 @@ def _notes(taken: Sequence[Readings], settings: PredictivitySettings) -> Iterato
         elif one.figures["ties"] > _MANY_TIES:
             ties = f"{one.figures['ties']:.0%} of its patterns hold equal values"
             yield Note(f"{ties}, which makes its scores less telling.", name)
-        if one.grade.in_shock:
-            yield Note(
-                "It is in a shock now. Expect larger errors than its grade says; a high "
-                "predictivity now only means that the fall is consistent.",
-                name,
-                warning=True,
-            )
+
+    if shaken := [one.series.name for one in taken if one.grade.in_shock]:
+        yield Note(
+            f"In a shock now: {charts.listed(shaken, 10)}. Expect larger errors than the grade "
+            "says; a high predictivity now only means that the fall is consistent.",
+            warning=True,
+        )
 
 
 def compute(panel: Panel, settings: PredictivitySettings, progress: Progress) -> Result:
@@ -164,7 +159,7 @@ def compute(panel: Panel, settings: PredictivitySettings, progress: Progress) ->
         *filter(None, (charts.ranking_chart(frame), charts.chance_chart(frame))),
         *_tracking_charts(frame, agreements),
         *(
-            charts.path_chart("path", one.series, one.path, ShockDates().shock_in(one.series))
+            charts.path_chart("path", one.series, one.path, MainShock().shock_in(one.series))
             for one in taken
             if one.path.size > 1 and not one.problem
         ),
@@ -172,7 +167,7 @@ def compute(panel: Panel, settings: PredictivitySettings, progress: Progress) ->
     return Result(
         "How predictable",
         (table, _tracking_table(agreements), measures),
-        drawn,
+        charts.credited(drawn, panel.chosen),
         tuple(_notes(taken, settings)),
         (FollowUp("Find the best scale and history", "advice", {}),),
     )

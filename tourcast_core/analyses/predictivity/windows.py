@@ -38,12 +38,22 @@ class Patterns(Scope):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ShockDates(Scope):
+class MainShock(Scope):
     shock_start: str | None = setting(
-        None, "Shock starts", "The shock's first period.", unset="As detected", editor="period"
+        None,
+        "Shock starts",
+        "The shock's first period.",
+        unset="As detected",
+        editor="period",
+        advanced=True,
     )
     shock_end: str | None = setting(
-        None, "Shock ends", "The shock's last period.", unset="As detected", editor="period"
+        None,
+        "Shock ends",
+        "The shock's last period.",
+        unset="As detected",
+        editor="period",
+        advanced=True,
     )
 
     def shock_in(self, series: Series) -> range | None:

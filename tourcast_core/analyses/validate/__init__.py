@@ -13,8 +13,8 @@ from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.charts import calendar_chart
 from tourcast_core.analyses.predictivity import charts
 from tourcast_core.analyses.predictivity.windows import (
+    MainShock,
     Patterns,
-    ShockDates,
     usual_horizon,
     usual_windows,
 )
@@ -30,8 +30,9 @@ from tourcast_core.analyses.validate.trials import (
 from tourcast_core.chart import Axis, Bars, Chart, Line
 from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.significance import rank_agreement
+from tourcast_core.periods import Period
 from tourcast_core.progress import Progress
-from tourcast_core.result import Note, Result
+from tourcast_core.result import FollowUp, Note, Result
 from tourcast_core.series import Series
 from tourcast_core.settings import setting
 
@@ -39,7 +40,7 @@ _MOST_IN_DAYS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class ValidateSettings(ShockDates, Patterns):
+class ValidateSettings(MainShock, Patterns):
     models: tuple[str, ...] = setting(
         ("arima", "sarima", "cir"),
         "Models",
@@ -81,31 +82,43 @@ def _windows(series: Series, settings: ValidateSettings) -> Windows:
     return Windows(series, origins, length, horizon, settings.dimension, delay, shock)
 
 
-def _scatter(errors: pd.DataFrame, model: str) -> Iterator[Chart]:
+def _last_before_closure(all_windows: list[Windows]) -> Period | None:
+    """If most series all but close while being tested: where the data could stop instead."""
+    ends = [
+        one.series.first + (one.shock.start - 1)
+        for one in all_windows
+        if one.shock and one.shock.start >= one.length + one.horizon and one.nears_zero(one.shock)
+    ]
+    if 2 * len(ends) <= len(all_windows):
+        return None
+    return sorted(ends, key=lambda period: period.day)[len(ends) // 2]
+
+
+def _scatter(errors: pd.DataFrame, model: str, caveat: str) -> Iterator[Chart]:
     rows = errors[errors["model"] == model].dropna(subset=["wpe_predictivity", "rmspe"])
     scores, sizes = rows["wpe_predictivity"].to_numpy(), rows["rmspe"].to_numpy()
     if len(rows) > 1:
         yield charts.scatter_chart(
             f"scatter-{model}",
             f"Predictivity against the error of {MODEL_TITLES[model]}",
-            charts.tracking_sentence("predictivity", rank_agreement(scores, sizes)),
+            charts.tracking_sentence("predictivity", rank_agreement(scores, sizes)) + caveat,
             list(rows["series"]),
             ("Mean predictivity", scores),
             ("Mean RMSPE", sizes),
         )
 
 
-def _models_chart(errors: pd.DataFrame) -> Iterator[Chart]:
+def _models_chart(errors: pd.DataFrame, tests: pd.DataFrame) -> Iterator[Chart]:
     shared = errors.pivot(index="series", columns="model", values="mase")
     shared = shared.dropna(axis="columns", how="all").dropna()
     if len(shared) and shared.shape[1] > 1:
         means = shared.mean().sort_values()
-        names = tuple(MODEL_TITLES[model] for model in means.index)
-        wins = int((shared.idxmin(axis="columns") == means.index[0]).sum())
-        finding = (
-            f"The smallest errors come from {names[0]}: best on {wins} of {len(shared)} series."
-        )
-        x = Axis("Mean MASE (1 is the error of repeating the last cycle)")
+        names, leaders = tuple(MODEL_TITLES[model] for model in means.index), means.index[:2]
+        # The test over all series comes first.
+        duel = tests[tests["first"].isin(leaders) & tests["second"].isin(leaders)].iloc[0]
+        lead = "is unlikely to be" if duel["p_value"] < charts.SIGNIFICANT else "could be"
+        finding = f"The smallest errors come from {names[0]}. Its lead {lead} chance."
+        x = Axis("Mean MASE (1 is as repeating the last cycle)")
         bars = Bars("", np.arange(len(names)), means.to_numpy())
         yield Chart("models", "Models compared", finding, x, Axis(categories=names), (bars,))
 
@@ -160,15 +173,20 @@ def compute(panel: Panel, settings: ValidateSettings, progress: Progress) -> Res
     progress.map("Scoring each window", lambda one: (one.wpe, one.fano), all_windows)
     errors = tables.errors_table(trials)
     tests = [tables.tests_table(trials)] if len(models) > 1 else []
+    calm = _last_before_closure(all_windows)
+    swamped = f"A shock swamps the percentage errors: set “Until” to {calm} for normal times."
+    caveat = f" {swamped}" if calm else ""
+    drawn = (
+        *(chart for model in models for chart in _scatter(errors.frame, model, caveat)),
+        *(chart for test in tests for chart in _models_chart(errors.frame, test.frame)),
+        *(chart for group in trials for chart in _error_path(group)),
+    )
     return Result(
         "Test against forecasts",
         (errors, tables.correlations_table(errors), *tests, tables.windows_table(trials)),
-        (
-            *(chart for model in models for chart in _scatter(errors.frame, model)),
-            *_models_chart(errors.frame),
-            *(chart for group in trials for chart in _error_path(group)),
-        ),
-        (*_notes(trials, models), *left_out),
+        charts.credited(drawn, panel.chosen),
+        (*_notes(trials, models), *([Note(swamped, warning=True)] if calm else []), *left_out),
+        (FollowUp("Test normal times only", "validate", {"until": str(calm)}),) if calm else (),
     )
 
 

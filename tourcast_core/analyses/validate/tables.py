@@ -34,8 +34,7 @@ def errors_table(trials: Trials) -> Table:
         for group in trials
         for one in group
     ]
-    plain = Column("wpe_predictivity", "Predictivity", Format.SCORE, SCORES[0].help)
-    heads = (SERIES, MODEL, *ERRORS, plain, columns.FANO, columns.WINDOW, columns.WINDOWS)
+    heads = (SERIES, MODEL, *ERRORS, *SCORES, columns.WINDOW, columns.WINDOWS)
     return Table.of_rows("errors", "Mean errors", heads, rows, ("series",))
 
 

@@ -17,6 +17,7 @@ from tourcast_core.models import BY_ID, TITLES
 from tourcast_core.models.arima.family import GridArima
 from tourcast_core.models.base import Model
 from tourcast_core.models.regressors import Occasion
+from tourcast_core.models.robust import mean
 from tourcast_core.progress import Progress
 from tourcast_core.result import Best, Column, Format, Note
 from tourcast_core.series import Floats, Integers, Series
@@ -45,6 +46,7 @@ HINDSIGHT = (
 )
 _WINDOWS_A_TASK = 16
 _POLL_SECONDS = 0.1
+_NEAR_ZERO = 0.05  # as a share of the mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +91,10 @@ class Windows:
     @property
     def ends(self) -> list[str]:
         return [str(self.series.first + (origin - 1)) for origin in self.origins]
+
+    def nears_zero(self, positions: range) -> bool:
+        sizes = np.abs(self.series.values)
+        return bool(np.any(sizes[positions.start : positions.stop] <= _NEAR_ZERO * mean(sizes)))
 
     def model(self, id: str) -> Model:
         if id == "arimax" and self.shock:
@@ -180,10 +186,7 @@ def trial_notes(trials: Sequence[Trial]) -> Iterator[Note]:
                 name,
                 warning=True,
             )
-    tested = np.abs(
-        windows.series.values[windows.origins[0] : windows.origins[-1] + windows.horizon]
-    )
-    if np.any(tested <= 0.02 * errors.mean_known(tested)):
+    if windows.nears_zero(range(windows.origins[0], windows.origins[-1] + windows.horizon)):
         yield Note(
             "Some actuals are zero or nearly so. Percentage errors skip a zero and balloon near "
             "one, so go by MASE.",
