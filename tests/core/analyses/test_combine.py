@@ -6,6 +6,8 @@ import pytest
 from tourcast_core import analyses, combine, models
 from tourcast_core.analyses.combine import ANALYSIS, CombineSettings
 from tourcast_core.analyses.combine.study import open_case
+from tourcast_core.backtest import Plan, backtest
+from tourcast_core.combine.base import combined
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing import read_file
 from tourcast_core.periods import Frequency, Period
@@ -96,6 +98,18 @@ def test_the_adopted_forecast_is_the_winner_with_its_members():
     alone = [models.BY_ID[id].model.fit(series).forecast(series, 4) for id in team]
     assert adopted.forecast.tolist() == pytest.approx(np.mean(alone, axis=0))
     assert np.all((adopted.lo80 < adopted.forecast) & (adopted.forecast < adopted.hi80))
+
+
+@pytest.mark.parametrize("method", ["gfcm", "tv-gfcm"])
+def test_the_adopted_forecast_combines_as_the_study_does(method):
+    series = market(count=30)
+    step = run([series], methods=(method,)).follow_ups[0]
+    analysis = analyses.load(step.analysis)
+    adopted = analysis.run([series], analysis.settings(**step.changes, horizon=2)).table().frame
+    plan = Plan(tuple(range(1, 31)), 2, tuple(range(30, 0, -8)))
+    members = [backtest(series, models.BY_ID[id].model, plan) for id in CombineSettings().team]
+    expected = combined(members, CombineSettings().combiners[method]).forecasts[-1]
+    assert adopted.forecast.tolist() == pytest.approx(expected)
 
 
 def test_the_winner_is_named_and_offered(study):

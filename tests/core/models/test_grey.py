@@ -108,6 +108,11 @@ def test_seasonal_factors_are_means_over_the_overall_mean():
     assert factors == pytest.approx([0.5, 1.5])
 
 
+def test_zeros_before_a_market_opens_make_no_season():
+    late = series([0] * 6 + [100] * 12, Frequency.QUARTERLY)
+    assert forecast("gm", late, 4) == pytest.approx(100)
+
+
 def test_the_window_is_short_for_a_turning_series_and_long_for_a_noisy_one():
     turning = 100 + 30 * np.sin(np.arange(40) / 3)
     noisy = 100 + 5 * (-1.0) ** np.arange(40)

@@ -29,7 +29,7 @@ def against_naive(error: float, naive: float) -> str:
 def verdict(case: Case) -> str:
     winner = best(case.together)
     return (
-        f"{TITLES[winner.method]} was the best combination of all {winner.size} models, missing "
+        f"{TITLES[winner.method]} was the best way to combine the {winner.size} models, missing "
         f"by {winner.error:.1f}% on average. {against_naive(winner.error, case.naive.error)}"
     )
 
@@ -65,7 +65,7 @@ def general_notes(cases: Sequence[Case]) -> Iterator[Note]:
         naive = fmean(case.naive.error for case in cases)
         wins = sum(error < case.naive.error for case, error in zip(cases, own, strict=True))
         yield Note(
-            f"Over all {len(cases)} tests, {TITLES[method]} was the best combination of all the "
+            f"Over all {len(cases)} tests, {TITLES[method]} was the best way to combine all the "
             f"models, missing by {fmean(own):.1f}% on average. "
             f"{against_naive(fmean(own), naive)} It did better than that forecast in {wins} "
             "of the tests."
@@ -95,8 +95,8 @@ def next_steps(cases: Sequence[Case], settings: CombineSettings) -> Iterator[Fol
         if members != settings.team:
             label = "Adopt the best smaller set as the forecast"
             yield Note(
-                f"The best smaller set, missing by {fmean(errors[method, members]):.1f}% on average, "
-                f"was {TITLES[method]} of {' and '.join(TITLES[id] for id in members)}."
+                f"The best smaller set, missing by {fmean(errors[method, members]):.1f}% on "
+                f"average, was {TITLES[method]} of {' and '.join(TITLES[id] for id in members)}."
             )
         yield FollowUp(label, "forecast", {"model": method, "members": members})
 

@@ -13,8 +13,8 @@ from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Series
 
 # A forecast has run away beyond this multiple of the largest value on record: at the first step,
-# for each further step, and at most.
-_RUNAWAY, _RUNAWAY_A_STEP, _RUNAWAY_AT_MOST = 2.0, 0.5, 8.0
+# for each further year, and at most.
+_RUNAWAY, _RUNAWAY_A_YEAR, _RUNAWAY_AT_MOST = 2.0, 0.5, 8.0
 # Values this many times above or below the latest belong to the fall or the climb of a shock.
 _OTHER_LEVEL = 1.25
 
@@ -50,7 +50,7 @@ class Grey(Model, Fitted):
     def forecast(self, history: Series, horizon: int) -> Floats:
         factors = rolling.seasonal_factors(history.values, history.frequency.season)
         latest = rolling.latest_adjusted(history.values, factors, 0, max(self.windows))
-        return self._project(history.values, factors, latest, horizon)
+        return self._project(history, factors, latest, horizon)
 
     def rebuilt(self, history: Series, horizon: int, start: int, factors: Floats) -> Floats:
         """A forecast from the values since a break at `start`, given each period's factor."""
@@ -62,9 +62,10 @@ class Grey(Model, Fitted):
         apart = (latest * _OTHER_LEVEL < latest[-1:]) | (latest > latest[-1:] * _OTHER_LEVEL)
         latest = latest[np.flatnonzero(apart).max(initial=-1) + 1 :]
         afresh = replace(self, windows=(rolling.LONGEST,))
-        return afresh._project(history.values, factors, latest, horizon)
+        return afresh._project(history, factors, latest, horizon)
 
-    def _project(self, values: Floats, factors: Floats, latest: Floats, horizon: int) -> Floats:
+    def _project(self, history: Series, factors: Floats, latest: Floats, horizon: int) -> Floats:
+        values = history.values
         if np.fmin.reduce(values) < 0:
             raise FitError("grey models cannot take negative values")
         if not latest.size:
@@ -77,7 +78,8 @@ class Grey(Model, Fitted):
         for step, window in enumerate(self.windows[:horizon]):
             path[step] = paths[window][step]
         path *= factors[(values.size + np.arange(horizon)) % factors.size]
-        limits = np.minimum(_RUNAWAY + _RUNAWAY_A_STEP * np.arange(horizon), _RUNAWAY_AT_MOST)
+        years = np.arange(horizon) / history.frequency.per_year
+        limits = np.minimum(_RUNAWAY + _RUNAWAY_A_YEAR * years, _RUNAWAY_AT_MOST)
         if not np.all(path <= limits * np.fmax.reduce(values)):
             raise FitError("its curve runs away to impossible values")
         if path.min() < 0:

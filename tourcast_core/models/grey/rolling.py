@@ -24,13 +24,16 @@ _TRIALS = 15
 def seasonal_factors(values: Floats, season: int) -> Floats:
     """Each season's mean over the overall mean. All are 1 until a cycle has been seen."""
     sums, counts, factors = np.zeros(season), np.zeros(season), np.ones(season)
-    total, known = 0.0, 0
-    for t in range(values.size):
+    total, known, first = 0.0, 0, 0
+    # Zeros before a market opens say nothing of its seasons.
+    while first < values.size and not values[first] > 0:
+        first += 1
+    for t in range(first, values.size):
         if not math.isnan(values[t]):
             sums[t % season] += values[t]
             counts[t % season] += 1
             total, known = total + values[t], known + 1
-    for s in range(season if values.size > season and total > 0 else 0):
+    for s in range(season if values.size - first > season and total > 0 else 0):
         if counts[s]:
             factors[s] = sums[s] / counts[s] * known / total
     return factors
