@@ -65,7 +65,6 @@ class Backtest:
     forecasts: Floats
     failures: Mapping[int, str]
     fitted: Fitted | None = None
-    model: Model | None = None
     weights: Floats | None = None
 
     @property
@@ -125,7 +124,7 @@ def _roll(series: Series, model: Model, plan: Plan, progress: Progress) -> Backt
             failures[origin] = str(reason)
     forecasts.flags.writeable = False
     origins = np.array(plan.origins, dtype=np.int64)
-    return Backtest(series, origins, forecasts, failures, fitted, model)
+    return Backtest(series, origins, forecasts, failures, fitted)
 
 
 def _checked_forecast(fitted: Fitted, history: Series, horizon: int) -> Floats:

@@ -11,6 +11,7 @@ from typing import ClassVar
 import numpy as np
 
 from tourcast_core.backtest import Backtest
+from tourcast_core.models.base import Model
 from tourcast_core.progress import Progress
 from tourcast_core.series import Flags, Floats
 
@@ -84,9 +85,9 @@ class Combiner(ABC):
     @abstractmethod
     def learn(self, evidence: Evidence) -> Rule: ...
 
-    def prepare(self, member: Backtest) -> Backtest:
-        """The member as this combiner uses it."""
-        return member
+    def member(self, model: Model) -> Model:
+        """The form of a model to backtest for this combiner."""
+        return model
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,6 @@ def combined(
 ) -> Backtest:
     """The combination's own backtest. A member that fails at an origin sits that origin out."""
     progress = progress or Progress()
-    members = [combiner.prepare(member) for member in members]
     first = members[0]
     stacked = np.stack([member.forecasts for member in members], axis=-1)
     present = ~np.isnan(stacked[:, 0])

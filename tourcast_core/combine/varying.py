@@ -7,17 +7,14 @@ at the latest period, and c is estimated again at each origin, for the season be
 
 from __future__ import annotations
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 
 import numpy as np
 
-from tourcast_core.backtest import Backtest
 from tourcast_core.combine.base import Combiner, Evidence, Rule, WeightedMean
-from tourcast_core.errors import FitError
+from tourcast_core.models.base import Model
 from tourcast_core.models.grey import Grey
-from tourcast_core.models.shocks.diagnosis import Diagnosis, State, diagnose
+from tourcast_core.models.grey.rebuilt import RebuiltGrey
 from tourcast_core.series import Floats
 
 # What is left of an error's say one period later, and of a season's one cycle later.
@@ -58,8 +55,8 @@ class VaryingGreyCombination(Combiner):
             shift += say @ (misses - drivers @ solution) / (say.sum() + _SEASON_PULL)
         return _Shifted(1 / size + solution[:-1] - solution[:-1].mean(), shift)
 
-    def prepare(self, member: Backtest) -> Backtest:
-        return _rebuilt(member)
+    def member(self, model: Model) -> Model:
+        return RebuiltGrey(model.fractional, model.bernoulli) if isinstance(model, Grey) else model
 
 
 class _Shifted(Rule):
@@ -76,45 +73,3 @@ class _Shifted(Rule):
 
     def further(self) -> Rule:
         return self._mean
-
-
-@lru_cache(maxsize=64)
-def _rebuilt(member: Backtest) -> Backtest:
-    """A grey member refitted at each origin, on current seasons and the values since any break."""
-    if not isinstance(member.model, Grey):
-        return member
-    series, forecasts, failures = member.series, member.forecasts.copy(), dict(member.failures)
-    horizon, fewest = forecasts.shape[1], member.model.minimum_length(series.frequency)
-    for row, origin in enumerate(member.origins.tolist()):
-        history = series.part(0, origin)
-        if np.count_nonzero(history.values > 0) < fewest or np.any(history.values < 0):
-            continue
-        diagnosis = diagnose(history)
-        start, factors = _latest_break(diagnosis), _factors(diagnosis, origin + horizon)
-        with suppress(FitError):
-            path = member.model.rebuilt(history, horizon, start, factors)
-            forecasts[row] = _capped(path, diagnosis)
-            failures.pop(origin, None)
-    return replace(member, forecasts=forecasts, failures=failures)
-
-
-def _factors(diagnosis: Diagnosis, length: int) -> Floats:
-    """Seasonal factors that favour recent years and, unlike the paper's, skip trend and shocks."""
-    values = diagnosis.series.values
-    typical = values[values > 0].mean(keepdims=True)
-    return np.asarray(diagnosis.scale.shifted(typical, diagnosis.seasons.along(length)) / typical)
-
-
-def _latest_break(diagnosis: Diagnosis) -> int:
-    """Where the series last changed course, or 0: at a jump, a shock's trough, or its end."""
-    last = len(diagnosis.series) - 1
-    turns = [s.trough if s.state is State.ONGOING else min(s.stop, last) for s in diagnosis.shocks]
-    return max([*turns, *diagnosis.jumps], default=0)
-
-
-def _capped(path: Floats, diagnosis: Diagnosis) -> Floats:
-    """A rebound is steep, but ends at about the level that was lost."""
-    if not diagnosis.shocks or diagnosis.shocks[-1].state is not State.ONGOING:
-        return path
-    known = len(diagnosis.series)
-    return np.minimum(path, diagnosis.usual(diagnosis.shocks[-1], known + path.size)[known:])

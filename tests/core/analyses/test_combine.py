@@ -107,8 +107,9 @@ def test_the_adopted_forecast_combines_as_the_study_does(method):
     analysis = analyses.load(step.analysis)
     adopted = analysis.run([series], analysis.settings(**step.changes, horizon=2)).table().frame
     plan = Plan(tuple(range(1, 31)), 2, tuple(range(30, 0, -8)))
-    members = [backtest(series, models.BY_ID[id].model, plan) for id in CombineSettings().team]
-    expected = combined(members, CombineSettings().combiners[method]).forecasts[-1]
+    combiner = CombineSettings().combiners[method]
+    forms = [combiner.member(models.BY_ID[id].model) for id in CombineSettings().team]
+    expected = combined([backtest(series, form, plan) for form in forms], combiner).forecasts[-1]
     assert adopted.forecast.tolist() == pytest.approx(expected)
 
 

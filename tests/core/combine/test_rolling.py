@@ -38,7 +38,6 @@ def made(values, *factors):
 @pytest.mark.parametrize("holdout", [None, Holdout(23, 3)])
 @pytest.mark.parametrize("id", BY_ID)
 def test_no_combiner_sees_past_its_origin(id, holdout):
-    # Along this backtest every combiner learns at origin 23 or just before it.
     values, changed = arrivals(), arrivals()
     changed[23:] *= np.linspace(1.3, 0.2, 13)
     one, other = (
@@ -52,7 +51,7 @@ def test_no_combiner_sees_past_its_origin(id, holdout):
 
 @pytest.mark.parametrize("id", BY_ID)
 def test_a_failed_member_sits_out_and_far_steps_stay_sane(id):
-    team = [BY_ID[id].combiner.prepare(m) for m in members(arrivals(), first=28, horizon=40)]
+    team = members(arrivals(), first=28, horizon=40)
     forecasts = team[1].forecasts.copy()
     forecasts[-1] = np.nan
     team[1] = replace(team[1], forecasts=forecasts, failures={36: "its curve turns negative"})
@@ -66,7 +65,7 @@ def test_a_failed_member_sits_out_and_far_steps_stay_sane(id):
 
 @pytest.mark.parametrize("id", BY_ID)
 def test_with_no_past_errors_the_members_are_averaged(id):
-    team = [BY_ID[id].combiner.prepare(m) for m in members(arrivals(), first=36)]
+    team = members(arrivals(), first=36)
     test = combined(team, BY_ID[id].combiner)
     assert test.forecasts == pytest.approx(np.mean([one.forecasts for one in team], axis=0))
     assert test.weights == pytest.approx(1 / 3)
@@ -83,7 +82,7 @@ def test_the_unit_changes_nothing(id):
 
 @pytest.mark.parametrize("id", ["vaco", "qp", "tv-gfcm"])
 def test_the_weights_are_those_behind_the_forecast(id):
-    team = [BY_ID[id].combiner.prepare(m) for m in members(arrivals())]
+    team = members(arrivals())
     test = combined(team, BY_ID[id].combiner)
     assert test.forecasts[-1, 0] == pytest.approx(test.weights @ [m.forecasts[-1, 0] for m in team])
 
@@ -117,7 +116,10 @@ def test_time_varying_coefficients_learn_part_of_a_seasonal_miss():
 def test_grey_members_are_rebuilt_after_a_break():
     values = 1000 * np.resize(SEASON, 48) * np.random.default_rng(2).normal(1, 0.01, 48)
     values[36:42] *= [0.05, 0.03, 0.03, 0.1, 0.4, 0.8]
-    plain = backtest(series(values), models.Grey(windows=(10,)), Plan((30, 45, 46), 1))
-    rebuilt = BY_ID["tv-gfcm"].combiner.prepare(plain)
+    grey = models.Grey(windows=(10,))
+    plain, rebuilt = (
+        backtest(series(values), model, Plan((30, 45, 46), 1))
+        for model in (grey, BY_ID["tv-gfcm"].combiner.member(grey))
+    )
     assert rebuilt.forecasts[:, 0] == pytest.approx(values[[30, 45, 46]], rel=0.1)
     assert plain.forecasts[1:, 0] != pytest.approx(values[45:47], rel=0.3)

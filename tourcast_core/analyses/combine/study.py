@@ -111,10 +111,10 @@ class Case:
         return groups
 
     def try_combiner(self, id: str, combiner: Combiner, progress: Progress) -> None:
-        size = len(self.team)
+        size, suited = len(self.team), {m: self._suited(m, combiner, progress) for m in self.team}
         for count in range(2 if size <= _MOST_FOR_SUBSETS else size, size + 1):
             for members in combinations(self.team, count):
-                tests = [self._aligned[member] for member in members]
+                tests = [suited[member] for member in members]
                 self.record(id, members, combined(tests, combiner, progress, self.holdout))
 
     def record(self, method: str, members: tuple[str, ...], test: Backtest) -> None:
@@ -128,6 +128,15 @@ class Case:
         self.trials.append(
             Trial(method, members, path, test.weights, plain, scaled, on_logs, error)
         )
+
+    def _suited(self, id: str, combiner: Combiner, progress: Progress) -> Backtest:
+        """A member in the combiner's own form. Where that fails, the plain one stands in."""
+        plain, model = self._aligned[id], combiner.member(models.BY_ID[id].model)
+        if model is models.BY_ID[id].model:
+            return plain
+        plan = Plan(tuple(plain.origins.tolist()), self.step)
+        own = backtest(self.series, model, plan, progress).forecasts
+        return replace(plain, forecasts=np.where(np.isnan(own), plain.forecasts, own))
 
     @cached_property
     def _aligned(self) -> dict[str, Backtest]:

@@ -137,7 +137,7 @@ def _models(cases: Sequence[Case]) -> Table:
     rows = []
     for case in cases:
         for id, test in case.singles.items():
-            window = test.model.window_at(case.step) if isinstance(test.model, Grey) else None
+            window = test.fitted.window_at(case.step) if isinstance(test.fitted, Grey) else None
             reason = ["", *test.failures.values()][-1]
             rows.append((case.series.name, id, window, len(test.failures), case.step, reason))
     return Table.of_rows("models", "Single models", columns, rows)

@@ -61,18 +61,20 @@ def make_forecast(
     horizon, length = settings.horizon_for(series.frequency), len(series)
     regressors = _regressors(series, panel, settings)
     if settings.model in models.BY_ID:
-        model = _model(settings.model, regressors, settings.holidays)
+        model = _model(models.BY_ID[settings.model].model, regressors, settings.holidays)
         test = backtest(series, model, Plan.leading_up_to_now(series, horizon), progress)
         _require_forecast(test)
         parts = test.fitted.parts(series, horizon) if test.fitted else []
     else:
         origins = tuple(range(max(length - _COMBINER_ORIGINS, 1), length + 1))
         plan = Plan(origins, horizon, refits=origins[::-8])
+        combiner = combine.BY_ID[settings.model].combiner
+        forms = {id: combiner.member(models.BY_ID[id].model) for id in settings.members}
         members = {
-            id: backtest(series, _model(id, regressors, settings.holidays), plan, progress)
-            for id in settings.members
+            id: backtest(series, _model(form, regressors, settings.holidays), plan, progress)
+            for id, form in forms.items()
         }
-        test = combined(list(members.values()), combine.BY_ID[settings.model].combiner, progress)
+        test = combined(list(members.values()), combiner, progress)
         _require_forecast(test)
         weights = np.full(len(members), np.nan) if test.weights is None else test.weights
         parts = [
@@ -88,8 +90,7 @@ def _require_forecast(test: Backtest) -> None:
         raise FitError(test.last_failure)
 
 
-def _model(id: str, regressors: tuple[Regressor, ...], holidays: bool) -> Model:
-    model = models.BY_ID[id].model
+def _model(model: Model, regressors: tuple[Regressor, ...], holidays: bool) -> Model:
     if isinstance(model, Explained):
         return replace(model, regressors=regressors, holidays=holidays)
     return Explained(Damped(model), regressors)

@@ -15,8 +15,6 @@ from tourcast_core.series import Floats, Series
 # A forecast has run away beyond this multiple of the largest value on record: at the first step,
 # for each further year, and at most.
 _RUNAWAY, _RUNAWAY_A_YEAR, _RUNAWAY_AT_MOST = 2.0, 0.5, 8.0
-# Values this many times above or below the latest belong to the fall or the climb of a shock.
-_OTHER_LEVEL = 1.25
 
 
 @dataclass(frozen=True)
@@ -50,21 +48,10 @@ class Grey(Model, Fitted):
     def forecast(self, history: Series, horizon: int) -> Floats:
         factors = rolling.seasonal_factors(history.values, history.frequency.season)
         latest = rolling.latest_adjusted(history.values, factors, 0, max(self.windows))
-        return self._project(history, factors, latest, horizon)
+        return self.project(history, factors, latest, horizon)
 
-    def rebuilt(self, history: Series, horizon: int, start: int, factors: Floats) -> Floats:
-        """A forecast from the values since a break at `start`, given each period's factor."""
-        # Factors learnt on logs cannot reach zero, so plain means say which seasons are shut.
-        plain = rolling.seasonal_factors(history.values, history.frequency.season)
-        plain = np.resize(plain, factors.size)
-        factors = np.where(plain > rolling.SHUT, factors, plain)
-        latest = rolling.latest_adjusted(history.values, factors, start, rolling.LONGEST)
-        apart = (latest * _OTHER_LEVEL < latest[-1:]) | (latest > latest[-1:] * _OTHER_LEVEL)
-        latest = latest[np.flatnonzero(apart).max(initial=-1) + 1 :]
-        afresh = replace(self, windows=(rolling.LONGEST,))
-        return afresh._project(history, factors, latest, horizon)
-
-    def _project(self, history: Series, factors: Floats, latest: Floats, horizon: int) -> Floats:
+    def project(self, history: Series, factors: Floats, latest: Floats, horizon: int) -> Floats:
+        """Extend the `latest` adjusted values, put the seasons back, and check the outcome."""
         values = history.values
         if np.fmin.reduce(values) < 0:
             raise FitError("grey models cannot take negative values")
@@ -86,7 +73,10 @@ class Grey(Model, Fitted):
             raise FitError("its curve turns negative")
         return path
 
+    @property
+    def name(self) -> str:
+        return f"{'F' * self.fractional}{'NGBM' if self.bernoulli else 'GM'}(1,1)"
+
     def describe(self) -> str:
-        name = f"{'F' * self.fractional}{'NGBM' if self.bernoulli else 'GM'}(1,1)"
         sizes = " to ".join(map(str, sorted({min(self.windows), max(self.windows)})))
-        return f"{name} on the last {sizes} values, as seasonally adjusted logs"
+        return f"{self.name} on the last {sizes} values, as seasonally adjusted logs"

@@ -59,3 +59,18 @@ def _factors(diagnosis: Diagnosis, length: int) -> Floats:
     # Factors learnt on logs cannot reach zero, so plain means say which seasons are shut.
     plain = np.resize(rolling.seasonal_factors(values, season), length)
     return np.where(plain > rolling.SHUT, current, plain)
+
+
+def _latest_break(diagnosis: Diagnosis) -> int:
+    """Where the series last changed course, or 0: at a jump, a shock's trough, or its end."""
+    last = len(diagnosis.series) - 1
+    turns = [s.trough if s.state is State.ONGOING else min(s.stop, last) for s in diagnosis.shocks]
+    return max([*turns, *diagnosis.jumps], default=0)
+
+
+def _capped(path: Floats, diagnosis: Diagnosis) -> Floats:
+    """A rebound is steep, but ends at about the level that was lost."""
+    if not diagnosis.shocks or diagnosis.shocks[-1].state is not State.ONGOING:
+        return path
+    known = len(diagnosis.series)
+    return np.minimum(path, diagnosis.usual(diagnosis.shocks[-1], known + path.size)[known:])
