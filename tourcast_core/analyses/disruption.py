@@ -114,7 +114,10 @@ def _charts(trials: Sequence[Trial]) -> Iterator[Chart]:
         title, sizes = MODEL_TITLES[trial.model], trial.errors["rmspe"]
         link = rank_agreement(windows.wpe, sizes).spearman
         way = "smaller" if link < 0 else "larger"
-        finding = f"Errors were {way} when predictivity was higher (rank correlation {link:.2f})."
+        finding = (
+            f"Errors were {way} when predictivity was higher (rank correlation {link:.2f} over "
+            f"{days.size} overlapping windows)."
+        )
         if not abs(link) >= 0.3:
             finding = "Errors and predictivity show no clear link through this shock."
         figures = (

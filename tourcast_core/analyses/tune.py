@@ -30,7 +30,8 @@ _ADVICE = (
     "WPE falls at large dimensions only because there are far more possible patterns than data. "
     "So the recommended dimension is the largest with 100 counts a pattern, or else 3, and the "
     "delay is the one with the least WPE at that dimension.",
-    "The length rules are advice: a score is given from 12 patterns up.",
+    "The length rules are advice: a score is given from 12 patterns up. Scores at different "
+    "delays cannot be compared, so keep one seasonal cycle when ranking series.",
 )
 
 

@@ -43,6 +43,8 @@ _CAUTION = (
     "choose a scale or a length, use “Best scale and history”, which compares real forecasts."
 )
 
+_FEWEST_CALM_YEARS = 8
+
 Row = tuple[object, ...]
 
 
@@ -102,7 +104,9 @@ def _study(series: Series, settings: LengthsSettings, progress: Progress) -> _St
     else:
         problem = f"No window of {settings.shortest} to {settings.longest} years has a score."
         study.notes.append(Note(problem, series.name, warning=True))
-    calm = max(shock.start, len(series) // 2) if shock else len(series)
+    # Windows are sized to fit before the shock, unless that would leave them too few patterns.
+    roomy = shock is not None and shock.start >= _FEWEST_CALM_YEARS * frequency.per_year
+    calm = shock.start if shock and roomy else len(series)
     for window in sorted(set(settings.windows or usual_windows(calm, frequency))):
         wpe = read(Measure.WPE, series.values, window, settings.dimension, frequency.season)
         if not np.isnan(scores := wpe.predictivity).all():

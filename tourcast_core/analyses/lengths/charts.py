@@ -90,16 +90,23 @@ def _finding(name: str, rows: pd.DataFrame, column: str) -> str:
         moved = f"takes it from {calm[years]:.2f} to {full[years]:.2f}"
         slight = abs(calm[years] - full[years]) < _SLIGHT
         text += f"; at {years} years the shock {'barely moves it' if slight else moved}"
+        if "entropy" not in column:
+            return f"{text}.{_caveat(calm[years], full[years])}"
     return f"{text}."
 
 
 def _gap_finding(rows: pd.DataFrame) -> str:
     table = rows.pivot(index="years", columns="era", values="predictivity")
-    years = int(table.index[np.nanargmax((table["pre"] - table["full"]).abs())])
+    years = table.index.tolist()[np.nanargmax((table["pre"] - table["full"]).abs())]
     return (
         f"The shock matters most to windows of {years} years: their mean predictivity is "
         f"{table['pre'][years]:.2f} before it, and {table['full'][years]:.2f} with it counted."
-    )
+    ) + _caveat(table["pre"][years], table["full"][years])
+
+
+def _caveat(before: float, counted: float) -> str:
+    rose = counted - before >= _SLIGHT
+    return " A deep fall looks like a pattern: it is not good news." if rose else ""
 
 
 def distribution_chart(series: Series, scores: Floats, shock: range | None) -> Chart:

@@ -26,6 +26,7 @@ class Grade:
     level: str
     error: float
     in_shock: bool
+    trials: int = 0
 
     def __str__(self) -> str:
         if not self.in_shock:
@@ -36,9 +37,10 @@ class Grade:
         if np.isnan(self.error):
             usual = f"No grade: {self.level.lower()}."
         else:
+            tried = "a typical trial" if self.trials > 1 else "the only trial possible"
             usual = (
-                f"{self.level} to forecast in normal times, when a simple forecast has typically "
-                f"missed by {self.error:.1%}."
+                f"{self.level} to forecast in normal times: a simple forecast missed by "
+                f"{self.error:.1%} in {tried}."
             )
         return usual + (" It is in a shock now, so expect larger errors." if self.in_shock else "")
 
@@ -58,7 +60,7 @@ def grade(series: Series) -> Grade:
     test = backtest(series, SeasonalGrowth(), Plan(origins, horizon, refits=()))
     error = median(wape(np.where(fair, test.actuals, np.nan), test.forecasts))
     level = next((name for name, limit in LEVELS.items() if error < limit), "Mostly zero")
-    return Grade(level, error, in_shock)
+    return Grade(level, error, in_shock, len(origins))
 
 
 def _trials(series: Series, usable: Flags) -> tuple[tuple[int, ...], Flags]:

@@ -24,7 +24,7 @@ from tourcast_core.series import Floats, Integers, Series
 
 # Here "arima" is the paper's, so the registry's model of that id goes by another.
 _ADJUSTED_ARIMA = "arima-adjusted"
-MODEL_TITLES = {"arima": "ARIMA, the paper's grid", "arimax": "ARIMAX, with a shock dummy"} | {
+MODEL_TITLES = {"arima": "ARIMA (the paper's grid)", "arimax": "ARIMAX (with hindsight)"} | {
     _ADJUSTED_ARIMA if id == "arima" else id: title for id, title in TITLES.items()
 }
 MODEL = Column("model", "Model", names=MODEL_TITLES)
@@ -41,8 +41,8 @@ ERRORS = (
     ),
 )
 HINDSIGHT = (
-    "ARIMAX is told when the shock ended, which nobody knew at the time. Its errors are a study "
-    "after the fact, not what a real forecast would have achieved."
+    "ARIMAX has a dummy that knows when the shock ended, as nobody did at the time. Its errors "
+    "are a study after the fact, not what a real forecast would have achieved."
 )
 _WINDOWS_A_TASK = 16
 _POLL_SECONDS = 0.1

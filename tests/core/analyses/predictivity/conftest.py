@@ -22,7 +22,7 @@ def market():
 
 @pytest.fixture
 def run():
-    def run(id, series, progress=None, **settings):
+    def run(id, series, progress=None, /, **settings):
         analysis = load(id)
         return analysis.run(series, analysis.settings(**settings), progress)
 

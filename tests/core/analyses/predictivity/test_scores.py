@@ -100,3 +100,9 @@ def test_advice_drops_history_that_misleads(run, market):
     assert advice["error"] < advice["usual_error"] / 2
     step = result.follow_ups[0]
     assert set(run(step.analysis, [turned], **step.changes).table().frame["series"]) == {"Market"}
+
+
+def test_a_rise_that_a_shock_causes_is_never_shown_as_good_news(run, market):
+    result = run("lengths", [market(growth=0, closed=slice(168, None))], windows=(60,))
+    for id in ("path-60", "shock-gap", "wpe-predictivity"):
+        assert "not good news" in result.chart(id).finding
