@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tourcast_core.samples import SAMPLES
 from tourcast_gui.app import application, throw_away_preferences, wait_for_jobs
@@ -17,11 +18,15 @@ IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 
 
 def photograph(window: MainWindow, name: str) -> None:
+    """Of the dialog, if one is open, which is then closed."""
     wait_for_jobs(window.session)
     QTest.qWait(300)
     if window.banner.isVisible():
         raise SystemExit(window.banner.details or window.banner.message.text())
-    window.grab().save(str(IMAGES / f"{name}.png"))
+    dialog = QApplication.activeModalWidget()
+    (dialog or window).grab().save(str(IMAGES / f"{name}.png"))
+    if dialog:
+        dialog.close()
 
 
 def main() -> None:
@@ -39,6 +44,8 @@ def main() -> None:
             photograph(window, "welcome")
             window.files.open_sample(SAMPLES[0])
             wait_for_jobs(session)
+            window.commands.check.trigger()
+            photograph(window, "import")
             session.run("forecast")
             photograph(window, "forecast")
             window.dress("dark")

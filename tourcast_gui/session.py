@@ -59,6 +59,7 @@ class Session(QObject):
     selection_changed = Signal()
     runs_changed = Signal()  # a result came or went, or another one is shown
     started = Signal(str)  # the user asked for this analysis, or for a file ("")
+    followed = Signal(object)  # a FollowUp, once its settings are in the form
     failed = Signal(str, str)  # the message and, for a fault of TourCast's own, its details
     said = Signal(str)  # passing news for the status bar
 
@@ -167,6 +168,7 @@ class Session(QObject):
     def follow(self, follow_up: FollowUp) -> None:
         self.drafts.change(follow_up.analysis, follow_up.changes, follow_up.label)
         self.run(follow_up.analysis)
+        self.followed.emit(follow_up)
 
     def _start(self, id: str) -> None:
         entry, series, values = self.entries[id], self.project.series, self._values(id)

@@ -96,6 +96,7 @@ def test_a_follow_up_fills_the_form_and_runs(forecast):
     (step,) = (b for b in forecast.results.notes.findChildren(QPushButton) if not b.isHidden())
     made.press(forecast, step)
     assert forecast.panels["forecast"].form.editors["events"].summary.text() == "Closure"
+    assert made.dialog(forecast).table.cellWidget(0, 1).line.text() == "Closure"
     assert forecast.commands.undo.text() == "&Undo Add the closure"
     assert forecast.session.shown.result.provenance.settings.events == (made.Event(name="Closure"),)
     assert not forecast.charts.stale.isVisible()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import partial
 
@@ -17,6 +18,15 @@ from tourcast_gui.widgets.editors import TextEditor
 from tourcast_gui.widgets.parts import Card, button, column, empty, row
 
 _MOST_LINES = 40
+_QUESTIONS = {
+    "year": "Which year are these figures for?",
+    "week_start": "When does week 1 start?",
+    "repeats": "Some periods have more than one figure. Which should count?",
+    "date_order": "In which order are the dates written?",
+    "fiscal_start": "In which month does the year start?",
+    "decimal_mark": "How are the numbers written?",
+}
+_SET_IT = re.compile(r" Set “[^”]*”[^.“]*\.$")  # the answers below take its place
 _FIELDS = {field.name: field for field in fields_of(ImportChoices)}
 
 
@@ -27,11 +37,11 @@ class QuestionBar(Card):
 
     def __init__(self) -> None:
         super().__init__("warning")
-        self.message = label()
+        self.heading, self.message = label(role="heading"), label()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.editor: TextEditor | None = None
         self._answers = row()
-        column(self.message, self._answers, on=self, margin=9)
+        column(self.heading, self.message, self._answers, on=self, margin=9)
 
     def present(self, reading: Reading) -> None:
         error = reading.preview.error
@@ -39,8 +49,11 @@ class QuestionBar(Card):
         self.setVisible(bool(error or reading.caution))
         empty(self._answers)
         self.editor = None
+        self.heading.setVisible(isinstance(error, Question))
         if not isinstance(error, Question):
             return
+        self.heading.setText(_QUESTIONS.get(error.field, "This file can be read in several ways."))
+        self.message.setText(_SET_IT.sub("", self.message.text()))
         for words, changes in error.answers.items():
             answer = button(shortened(words, 60), partial(self.answered.emit, changes))
             self._answers.addWidget(answer)
@@ -48,7 +61,7 @@ class QuestionBar(Card):
             self.editor = TextEditor(field)
             self.editor.setFixedWidth(130)
             self.editor.line.setPlaceholderText("Type it here")
-            words = f"Or {field.label.lower()}:" if error.answers else f"{field.label}:"
+            words = "or" if error.answers else f"{field.label}:"
             self._answers.addWidget(label(words, wrap=False))
             self._answers.addWidget(self.editor)
             self._answers.addWidget(button("Use this", self.send))
@@ -75,7 +88,8 @@ class Findings(QWidget):
         guesses = sorted(imported.assumptions, key=lambda one: not one.doubtful)
         self._heading("How it was read", len(guesses))
         for guess in guesses[:_MOST_LINES]:
-            self._item(guess.text, guess.alternatives, guess.doubtful, guess.field)
+            offers = {f"Change to: {words}": c for words, c in guess.alternatives.items()}
+            self._item(guess.text, offers, guess.doubtful, guess.field)
         self._heading("Left out", len(imported.left_out))
         for one in sorted(imported.left_out, key=lambda one: not one.changes)[:_MOST_LINES]:
             back = {"Switch on": one.changes} if one.changes else {}

@@ -1,7 +1,10 @@
 """The dock that sets up and runs the analyses of one panel."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -9,7 +12,11 @@ from tourcast_core.analyses import Entry
 from tourcast_gui.session import Session
 from tourcast_gui.text import caption, label
 from tourcast_gui.widgets.parts import Card, button, column, row, scrolling
+from tourcast_gui.widgets.rows_editor import RowsEditor
 from tourcast_gui.widgets.settings_form import SettingsForm
+
+if TYPE_CHECKING:
+    from tourcast_core.result import FollowUp
 
 
 class AnalysisPanel(Card):
@@ -35,6 +42,7 @@ class AnalysisPanel(Card):
             session.project_changed,
         ):
             signal.connect(self._build)
+        session.followed.connect(self._open_table)
         session.drafts.changed.connect(self._refresh)
         self._build()
 
@@ -57,6 +65,13 @@ class AnalysisPanel(Card):
             self.form.edited.connect(partial(self._change, entry.id))
             self._area.setWidget(self.form)
         self._refresh()
+
+    def _open_table(self, follow_up: FollowUp) -> None:
+        """Rows that a next step has filled in are there to be edited."""
+        if self.form and follow_up.analysis == self.entry.id:
+            for name in follow_up.changes:
+                if isinstance(editor := self.form.editors[name], RowsEditor):
+                    editor.edit.click()
 
     def _change(self, analysis: str, name: str, value: object) -> None:
         self._session.drafts.change(analysis, {name: value})
