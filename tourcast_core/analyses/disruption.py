@@ -9,7 +9,7 @@ import numpy as np
 
 from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.charts import calendar_chart
-from tourcast_core.analyses.predictivity.columns import AGREEMENT
+from tourcast_core.analyses.predictivity.columns import AGREEMENT, WINDOWS
 from tourcast_core.analyses.predictivity.windows import (
     MainShock,
     spell_shock,
@@ -49,6 +49,7 @@ _CAUTIONS = (
     "Predictivity here is at delay 1, since a shock breaks the seasonal cycle. It is on another "
     "scale than the usual score, so do not compare the two.",
 )
+_TITLE = "Through a shock"
 _YEARS_AFTER, _MOST_WINDOWS = 2, 120
 
 
@@ -146,17 +147,21 @@ def compute(panel: Panel, settings: DisruptionSettings, progress: Progress) -> R
     models = list(dict.fromkeys(settings.models))
     if not models:
         raise TourCastError("Choose at least one model.")
-    all_windows, notes = [], []
+    all_windows, dates, notes = [], [], []
     for series in panel.chosen:
         progress.check()
         shock = settings.shock_in(series)
-        if isinstance(windows := _windows(series, shock, settings), str):
+        windows, span = _windows(series, shock, settings), spell_shock(series, shock)
+        if isinstance(windows, str):
+            dates.append((series.name, span, 0))
             notes.append(Note(f"Left out. {windows}", series.name, warning=True))
-        elif shock:
+        else:
             all_windows.append(windows)
-            notes.append(Note(f"The shock is taken as {spell_shock(series, shock)}.", series.name))
+            dates.append((series.name, span, windows.origins.size))
+            notes.append(Note(f"The shock studied: {span}.", series.name))
+    shocks = Table.of_rows("shocks", "Shocks", (SERIES, Column("shock", "Shock"), WINDOWS), dates)
     if not all_windows:
-        raise TourCastError(f"There is no shock to study. {notes[0]}")
+        return Result(_TITLE, (shocks,), notes=tuple(notes))
     trials = run_trials(all_windows, models, progress)
     rows = progress.map(
         "Correlating",
@@ -164,13 +169,14 @@ def compute(panel: Panel, settings: DisruptionSettings, progress: Progress) -> R
         trials,
     )
     return Result(
-        "Through a shock",
+        _TITLE,
         (
             Table.of_rows(
                 "correlations", "Predictivity against error", _COLUMNS, (r for g in rows for r in g)
             ),
             tables.errors_table(trials),
             tables.windows_table(trials),
+            shocks,
         ),
         tuple(chart for group in trials for chart in _charts(group)),
         (

@@ -114,8 +114,7 @@ def _study(series: Series, settings: LengthsSettings, progress: Progress) -> _St
             study.paths.extend((series.name, window, *end) for end in ends)
             study.charts.append(distribution_chart(series, scores, shock))
             study.charts.append(path_chart(f"path-{window}", series, scores, shock))
-    told = f"The shock is taken as {spell_shock(series, shock)}." if shock else "It has no shock."
-    study.notes.append(Note(told, series.name))
+    study.notes.append(Note(f"The shock studied: {spell_shock(series, shock)}.", series.name))
     return study
 
 

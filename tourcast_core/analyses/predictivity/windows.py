@@ -84,7 +84,9 @@ class MainShock(Scope):
         return range(start, stop) if 0 < start < len(series) else None
 
 
-def spell_shock(series: Series, shock: range) -> str:
+def spell_shock(series: Series, shock: range | None) -> str:
+    if shock is None:
+        return "none found"
     return f"{series.first + shock.start} to {series.first + (shock.stop - 1)}"
 
 

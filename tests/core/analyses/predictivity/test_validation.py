@@ -132,3 +132,9 @@ def test_a_closure_in_the_test_periods_is_pointed_out_with_a_way_round_it(run, m
     calm = run("validate", series, models="snaive", window=60, **changes)
     assert calm.table().frame["rmspe"][0] < 0.1
     assert not calm.follow_ups
+
+
+def test_having_no_shock_is_an_answer_and_one_can_be_set(run, market):
+    assert run("disruption", [market()]).table().frame["shock"].tolist() == ["none found"]
+    result = run("disruption", [market()], models="cir", shock_start="2010-Q2")
+    assert result.table("shocks").frame["shock"].tolist() == ["2010-04 to 2011-03"]
