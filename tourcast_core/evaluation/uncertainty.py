@@ -16,7 +16,7 @@ from tourcast_core.models.shocks.diagnosis import diagnose
 from tourcast_core.series import Floats, Series
 
 # Errors have heavier tails than the normal, the more so downward (Tukey's h distribution).
-_BELOW, _ABOVE = (0.94, 0.075), (0.98, 0.029)
+_BELOW, _ABOVE = (0.91, 0.088), (0.98, 0.02)
 # Without a limit, the far tail of a wide range would swamp any sum of sample paths.
 _FARTHEST_RISE = 3.0
 
@@ -82,9 +82,17 @@ def expected_spread(history: Series, forecast: Floats) -> Spread:
     unit = float(np.nanmean(np.abs(history.values))) if offset is None else 1.0
     set_aside = np.where(diagnosis.in_shock, np.nan, diagnosis.excess)
     logs, lag = diagnosis.scale.forward(history.values), history.frequency.year_lag
-    from_last = _typical_change(diagnosis.adjusted - set_aside, 1, year, 0.05 * unit)
-    from_last_year = _typical_change(logs - set_aside, lag, year, 0.1 * unit)
-    noise, wander = np.full(horizon, 1.04 * from_last), 0.86 * from_last_year * np.sqrt(years)
+    short = _typical_change(diagnosis.adjusted - set_aside, 1, year, 0.05 * unit, np.inf)
+    long = _typical_change(logs - set_aside, lag, year, 0.1 * unit, np.inf)
+    # One wild year should not widen the ranges for long, and extremes tend back to the ordinary.
+    long = np.sqrt(long * _typical_change(logs - set_aside, lag, year, 0.1 * unit, 2 * long))
+    long = long**0.9 * (0.08 * unit) ** 0.1
+    elapsed = years
+    if year > 1:
+        # A change on the year before is partly the two periods' own noise, which does not build up.
+        long = np.sqrt(max(long**2 - 0.5 * short**2, 0.3 * long**2))
+        elapsed = np.minimum(years, years**0.8)
+    noise, wander = np.full(horizon, 1.04 * short), 0.84 * long * np.sqrt(elapsed)
     drift = 0.02 * unit * years
     if offset is None:
         return Spread(forecast, None, noise, wander, drift)
@@ -107,7 +115,7 @@ def expected_spread(history: Series, forecast: Floats) -> Spread:
 
 
 @kernel
-def _typical_change(values: Floats, lag: int, year: int, guess: float) -> float:
+def _typical_change(values: Floats, lag: int, year: int, guess: float, cap: float) -> float:
     """The mean size of a change over `lag` periods, with recent years counting most.
 
     Half of any steady growth is taken to be foreseeable. The `guess` counts as one change.
@@ -123,6 +131,6 @@ def _typical_change(values: Floats, lag: int, year: int, guess: float) -> float:
     weight, sizes = 1.0, 0.0
     for t in range(values.size - 1, lag - 1, -1):
         if not np.isnan(values[t] - values[t - lag]):
-            sizes += weight * abs(values[t] - values[t - lag] - foreseen) + 1e-300
+            sizes += weight * min(abs(values[t] - values[t - lag] - foreseen), cap) + 1e-300
         weight *= fading if sizes > 0.0 else 1.0
     return (sizes + guess) / (mass + 1.0)
