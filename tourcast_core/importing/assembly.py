@@ -2,80 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tourcast_core.errors import TourCastError
-from tourcast_core.importing.choices import ImportChoices, named
+from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.layout import Layout
-from tourcast_core.importing.loading import check_cells
+from tourcast_core.importing.limits import check_series
+from tourcast_core.importing.timeline import NO_PERIOD, Timeline
 from tourcast_core.periods import Period
-from tourcast_core.progress import Progress
-from tourcast_core.series import Floats, Integers
+from tourcast_core.series import Flags, Floats, Integers
 
-MAX_SERIES = 50_000
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """The values of one group of rows in the layout's value column number `column`."""
-
-    group: int
-    column: int
-    first: Period
-    values: Floats
-
-
-def check_series(file: str, count: int) -> None:
-    if count > MAX_SERIES:
-        raise TourCastError(
-            f"{file} holds {count:,} series, and the limit is {MAX_SERIES:,}. "
-            "Keep only the series that you need."
-        )
-
-
-def assemble(
-    layout: Layout,
-    periods: list[Period],
-    values: Floats,
-    choices: ImportChoices,
-    progress: Progress,
-) -> tuple[list[Run], list[str]]:
-    """Every series that has a value, in the file's order, and what was left out of them."""
-    file = layout.axis.grid.file
-    check_series(file, (int(layout.groups.max()) + 1) * values.shape[1])
-    starts = np.array([period.start for period in periods])[layout.periods]
-    fineness = np.array([period.frequency.per_year for period in periods])[layout.periods]
-    order = np.argsort(layout.groups.astype(np.uint16), kind="stable")
-    runs, notes, cells = [], {}, 0
-    for group, members in enumerate(np.split(order, np.cumsum(np.bincount(layout.groups))[:-1])):
-        progress.check()
-        members = members[np.argsort(starts[members], kind="stable")]
-        for column in range(values.shape[1]):
-            known = members[~np.isnan(values[members, column])]
-            if not len(known):
-                continue
-            if (finest := fineness[known].max()) > fineness[known].min():
-                known = known[fineness[known] == finest]
-                notes["Totals for longer periods, such as years among months, were left out."] = 1
-            first = periods[layout.periods[known[0]]]
-            positions = (starts[known] - first.start) // first.frequency.step
-            cells += int(positions[-1]) + 1
-            check_cells(file, cells)
-            figures = values[known, column]
-            if (np.diff(positions) == 0).any():
-                if choices.repeats is None:
-                    _check_agreement(layout, periods, known, column, positions, figures)
-                notes[_REPEATS[choices.repeats]] = 1
-                positions, figures = _merge(positions, figures, choices.repeats)
-            filled = np.full(positions[-1] + 1, np.nan)
-            filled[positions] = figures
-            runs.append(Run(group, column, first, filled))
-    return runs, list(notes)
-
-
-_REPEATS = {
+REPEATS = {
     None: "Some periods are repeated with the same value, and were counted once.",
     "first": "Where a period is repeated, its first value was kept.",
     "last": "Where a period is repeated, its last value was kept.",
@@ -83,29 +23,115 @@ _REPEATS = {
 }
 
 
-def _check_agreement(
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The values of one group of rows in the layout's value column number `column`.
+
+    `totals` names the longer periods of a run that stands beside a finer one.
+    """
+
+    group: int
+    column: int
+    first: Period
+    values: Floats
+    totals: str = ""
+
+
+def assemble(
     layout: Layout,
-    periods: list[Period],
-    known: Integers,
-    column: int,
-    positions: Integers,
-    figures: Floats,
-) -> None:
-    clashes = np.flatnonzero((np.diff(positions) == 0) & (np.diff(figures) != 0))
-    if len(clashes):
-        grid, at, column = layout.axis.grid, clashes[0], layout.value_columns[column]
-        earlier, later = layout.rows[known[at : at + 2]]
-        raise grid.error(
-            later,
-            column,
-            f"{periods[layout.periods[known[at]]]} has {grid.quote(later, column)} here but "
-            f"{grid.quote(earlier, column)} in {grid.row_name(earlier)}. Remove one, or set "
-            f"{named('repeats')}.",
+    values: Floats,
+    timeline_of: Callable[[int, int], Timeline | None],
+    findings: Findings,
+) -> Iterator[Run]:
+    """Every series that has a value and a timeline, in the file's order."""
+    file = layout.axis.grid.file
+    sizes = np.bincount(layout.groups)
+    if not layout.axis.lacks:
+        check_series(file, len(sizes) * values.shape[1])
+    narrow = layout.groups.astype(np.min_scalar_type(len(sizes)))  # which sorts far faster
+    for group, members in enumerate(
+        np.split(np.argsort(narrow, kind="stable"), sizes.cumsum()[:-1])
+    ):
+        findings.progress.check()
+        rows, block = layout.rows[members], values[members]
+        for column, figures in enumerate(block.T):
+            known = ~np.isnan(figures)
+            if not known.any() or (timeline := timeline_of(group, column)) is None:
+                continue
+            cells = _Cells(layout, timeline, column, rows[known], figures[known]).dated()
+            for totals, part in cells.by_frequency(findings):
+                yield Run(group, column, *part.spread(findings), totals)
+
+
+@dataclass(frozen=True, eq=False)
+class _Cells:
+    layout: Layout
+    timeline: Timeline
+    column: int
+    rows: Integers
+    figures: Floats
+
+    def only(self, chosen: Flags | Integers) -> _Cells:
+        return replace(self, rows=self.rows[chosen], figures=self.figures[chosen])
+
+    def dated(self) -> _Cells:
+        """A grid of days by months has cells for days that do not exist."""
+        if not self.layout.axis.lacks:
+            return self
+        exists = self.timeline.of_row[self.rows] != NO_PERIOD
+        for row in self.rows[~exists & (self.figures != 0)]:
+            grid, column = self.layout.axis.grid, self.layout.value_columns[self.column]
+            period = grid.quote(row, self.layout.axis.columns[-1])
+            raise grid.error(row, column, f"the calendar has no {period} here. Remove the figure.")
+        return self.only(exists)
+
+    def by_frequency(self, findings: Findings) -> Iterator[tuple[str, _Cells]]:
+        """The frequency with the most figures, then any other that is switched on."""
+        if not self.timeline.is_mixed:
+            yield from [("", self)] if len(self.rows) else []
+            return
+        periods = self.timeline.of_row[self.rows]
+        per_year = self.timeline.per_year[periods]
+        kinds = np.unique(per_year)[::-1]
+        ranked = sorted(kinds, key=lambda kind: -len(np.unique(periods[per_year == kind])))
+        for kind in ranked:
+            frequency = self.timeline.periods[periods[(per_year == kind).argmax()]].frequency
+            longer = kind < ranked[0]
+            name = f"{frequency.value.capitalize()} {'totals' if longer else 'figures'}"
+            if kind == ranked[0] or findings.keeps(name):
+                yield "" if kind == ranked[0] else name, self.only(per_year == kind)
+            else:
+                reason = "totals for longer periods" if longer else "a few shorter periods"
+                findings.switch_off(name, reason)
+
+    def spread(self, findings: Findings) -> tuple[Period, Floats]:
+        """The first period, and a value for every period from it."""
+        periods = self.timeline.of_row[self.rows]
+        starts, figures = self.timeline.starts[periods], self.figures
+        first = self.timeline.periods[periods[starts.argmin()]]
+        positions = (starts - first.start) // first.frequency.step
+        findings.count_cells(self.layout.axis.grid.file, length := int(positions.max()) + 1)
+        filled = np.full(length, np.nan)
+        filled[positions] = figures
+        if length - np.count_nonzero(np.isnan(filled)) < len(figures):
+            rule = findings.choices.repeats
+            distinct, firsts = np.unique(positions, return_index=True)
+            if rule == "sum":
+                filled[distinct] = np.bincount(positions, figures)[distinct]
+            elif rule == "last":
+                filled[distinct] = figures[::-1][np.unique(positions[::-1], return_index=True)[1]]
+            else:
+                filled[distinct] = figures[firsts]
+            for at in np.flatnonzero(filled[positions] != figures) if rule is None else ():
+                earlier = self.rows[(positions == positions[at]).argmax()]
+                raise self._clash(first + positions[at], earlier, self.rows[at])
+            findings.assume(REPEATS[rule], "repeats", rule)
+        return first, filled
+
+    def _clash(self, period: Period, earlier: int, later: int) -> TourCastError:
+        grid, column = self.layout.axis.grid, self.layout.value_columns[self.column]
+        cause = (
+            f"{period} has {grid.quote(later, column)} here but {grid.quote(earlier, column)} in "
+            f"{grid.row_name(earlier)}."
         )
-
-
-def _merge(positions: Integers, figures: Floats, rule: str | None) -> tuple[Integers, Floats]:
-    distinct, firsts, counts = np.unique(positions, return_index=True, return_counts=True)
-    if rule == "sum":
-        return distinct, np.add.reduceat(figures, firsts)
-    return distinct, figures[firsts + counts - 1 if rule == "last" else firsts]
+        return grid.ask(later, column, cause, "repeats")

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tourcast_core.importing import words
-from tourcast_core.importing.dates import Part, read_part, read_period
-from tourcast_core.importing.grid import Grid
+from tourcast_core.importing.choices import ImportChoices
+from tourcast_core.importing.dates import is_year, read_part, read_period
+from tourcast_core.importing.grid import Grid, letters
 from tourcast_core.importing.numbers import Numbers, Sort
+from tourcast_core.importing.probes import Probe, probe
 from tourcast_core.periods import Frequency
-from tourcast_core.series import Integers
 
 _SEARCHED_LINES = 100
-_SAMPLED_CELLS = 2000
-_SAMPLED_CONTENTS = 60
-SERIAL_DAYS = range(20_000, 60_000)  # Excel's day numbers from 1954 to 2064
+_COUNTS = {
+    4: Frequency.QUARTERLY,
+    12: Frequency.MONTHLY,
+    52: Frequency.WEEKLY,
+    53: Frequency.WEEKLY,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,134 +28,153 @@ class Axis:
     """Where the periods are, in a grid that is turned so that they run down.
 
     `column` has whole periods, or years when `part` has the month or quarter, and `day` perhaps
-    the day. `part_frequency` says what a bare number in `part` counts. `serial` periods are
-    Excel's day numbers.
+    the day; they may be the same column. `frequency` says what a bare number in `part` counts.
+    The year or month that the rows `lack` comes from each series' headings, or from the title.
     """
 
     grid: Grid
     column: int
-    single_period: bool
+    frequency: Frequency
+    single_period: bool = False
     serial: bool = False
     part: int | None = None
-    part_frequency: Frequency = Frequency.MONTHLY
     day: int | None = None
+    lacks: Frequency | None = None
 
     @property
     def columns(self) -> list[int]:
-        return [column for column in (self.column, self.part, self.day) if column is not None]
+        named = dict.fromkeys((self.column, self.part, self.day))
+        return [column for column in named if column is not None]
 
 
-@dataclass(frozen=True)
-class Probe:
-    """What the start of one column shows of the periods in it."""
-
-    column: int
-    distinct: int
-    yearly: bool
-    spelled: bool
-    headed: bool
-    serial: bool
-
-
-def find_axis(grid: Grid, numbers: Numbers) -> Axis | None:
-    found = []
-    for view in (grid, grid.turn()):
-        for column in range(min(view.cells.shape[1], _SEARCHED_LINES)):
-            if (seen := probe(view, numbers, column)) and (seen.distinct > 1 or not view.turned):
-                heading = words.fold(heading_of(view, numbers, column))
-                rank = (
-                    seen.distinct > 1 or seen.headed,
-                    not words.REMARK.search(heading),
-                    not seen.yearly,
-                    seen.headed,
-                    seen.distinct if seen.spelled else min(seen.distinct, 3),
-                )
-                found.append((rank, view, seen))
-    if not found:
+def find_axis(grid: Grid, numbers: Numbers, choices: ImportChoices) -> Axis | None:
+    views = {"down": [grid], "across": [grid.turn()], None: [grid, grid.turn()]}[
+        choices.orientation
+    ]
+    seen = {
+        view: [
+            found
+            for column in range(min(view.cells.shape[1], _SEARCHED_LINES))
+            if (found := probe(view, numbers, column))
+        ]
+        for view in views
+    }
+    if choices.period_column:
+        place = _chosen(views, choices.period_column.strip())
+        best = probe(place[0], numbers, place[1], chosen=True) if place else None
+        return _beside(place[0], best, seen[place[0]]) if place and best else None
+    candidates = [
+        (view, found)
+        for view in views
+        for found in seen[view]
+        if found.distinct > 1 or not view.turned or found.headed
+    ]
+    if not candidates:
         return None
-    _, view, best = max(found, key=lambda candidate: candidate[0])
-    if best.yearly and (axis := _with_parts(view, numbers, best)):
+    view, best = max(candidates, key=lambda candidate: _rank(*candidate))
+    axis = _beside(view, best, seen[view])
+    return (None if choices.orientation else _crossing(axis, numbers)) or axis
+
+
+def _rank(view: Grid, seen: Probe) -> tuple[object, ...]:
+    return (
+        seen.distinct > 1 or (seen.headed and not view.turned),
+        not words.REMARK.search(seen.heading),
+        not seen.yearly,
+        seen.whole,
+        not (seen.counted and seen.frequency.in_days),
+        0 if seen.whole else seen.frequency.per_year,
+        seen.headed,
+        seen.distinct if seen.spelled else min(seen.distinct, 3),
+    )
+
+
+def _chosen(views: list[Grid], wanted: str) -> tuple[Grid, int] | None:
+    for view in views:
+        for column in range(min(view.cells.shape[1], 1000)):
+            number = str(view.left + column + 1)
+            if wanted.upper() == (number if view.turned else letters(view.left + column)):
+                return view, column
+    # A heading in the corner has periods on only one side of it.
+    headed = [
+        (view, column)
+        for view in views
+        for column in range(min(view.cells.shape[1], _SEARCHED_LINES))
+        if words.fold(wanted) in (words.fold(view.word(cell)) for cell in view.sample(column))
+    ]
+    return max(headed, key=lambda place: _dated(*place), default=None)
+
+
+def _dated(view: Grid, column: int) -> int:
+    texts = map(view.word, view.sample(column))
+    return sum(bool(read_period(text) or read_part(text)) for text in texts)
+
+
+def _beside(view: Grid, best: Probe, seen: list[Probe]) -> Axis:
+    """The best line, joined with those beside it that hold the rest of each period."""
+    near = sorted(seen, key=lambda other: abs(other.column - best.column + 0.1))
+    near = [
+        one for one in near if one.column != best.column and not words.REMARK.search(one.heading)
+    ]
+    days = next(
+        (one.column for one in near if one.counted and one.frequency is Frequency.DAILY), None
+    )
+    day = days if best.frequency is Frequency.MONTHLY else None
+    parts = [one for one in near if not one.whole and one.column != days]
+    if best.yearly and parts:
+        return _beside(view, parts[0], [best, *near])
+    if not best.parts:
+        single = best.distinct == 1 and day is None
+        return Axis(view, best.column, best.frequency, single, best.serial, day=day)
+    axis = Axis(view, best.column, best.frequency, part=best.column, day=day)
+    if best.whole:
         return axis
-    return Axis(view, best.column, best.distinct == 1, best.serial)
+    if best.counted and best.frequency is Frequency.DAILY:
+        return replace(axis, part=None, day=best.column, lacks=Frequency.MONTHLY)
+    years = next((one.column for one in near if one.yearly and one.headed), None)
+    if years is None:
+        years = next((one.column for one in near if one.yearly), _lone_year(view, best.column))
+    return replace(axis, lacks=Frequency.YEARLY) if years is None else replace(axis, column=years)
 
 
-def _sample(grid: Grid, column: int) -> Integers:
-    contents = grid.distinct(grid.cells[:_SAMPLED_CELLS, column])
-    if len(contents) < _SAMPLED_CONTENTS and len(grid.cells) > _SAMPLED_CELLS:
-        stride = len(grid.cells) // _SAMPLED_CELLS
-        contents = grid.distinct(np.concatenate([contents, grid.cells[::stride, column]]))
-    return contents[:_SAMPLED_CONTENTS]
-
-
-def heading_of(grid: Grid, numbers: Numbers, column: int) -> str:
-    """The last text above the column's first number or period."""
-    heading = ""
-    for content in _sample(grid, column):
-        text = grid.word(content)
-        if numbers.sorts[content] == Sort.NUMBER or read_period(text):
-            break
-        heading = text
-    return heading
-
-
-def probe(grid: Grid, numbers: Numbers, column: int) -> Probe | None:
-    """None unless the column holds periods. Plain numbers must also look like a calendar."""
-    contents = _sample(grid, column)
-    numeric = numbers.sorts[contents] == Sort.NUMBER
-    headed = words.names_time(heading_of(grid, numbers, column))
-    amounts = numbers.with_point[contents[numeric]]
-    if headed and len(amounts) > 1 and all(amount // 1 in SERIAL_DAYS for amount in amounts[:3]):
-        steps = np.abs(np.diff(amounts))
-        if (np.isin(steps, (1, 7, 28, 29, 30, 31, 90, 91, 92, 365, 366))).mean() > 0.8:
-            return Probe(column, len(amounts), False, False, True, True)
-    readings = [read_period(grid.word(content)) for content in contents]
-    dated = np.array([bool(reading) for reading in readings])
-    if not dated.any() or (numeric & ~dated).sum() > dated.sum() / (2 if headed else 4):
+def _lone_year(view: Grid, parts: int) -> int | None:
+    """The line just before the months, if it has few years but has them beside those months."""
+    if parts == 0:
         return None
-    periods = [next(iter(reading.values())) for reading in readings if reading]
-    spelled = bool((dated & ~numeric).sum() * 2 > dated.sum())
-    if len(periods) == 1 and not headed:
+    pairs = view.cells[:2000, parts - 1 : parts + 1]
+    beside = [view.word(year) for year, part in pairs if year and read_part(view.word(part))]
+    years = [text for text in beside if is_year(text)]
+    return parts - 1 if years and len(years) * 2 >= len(beside) else None
+
+
+def _crossing(axis: Axis, numbers: Numbers) -> Axis | None:
+    """Bare numbers that cross the years are months or quarters; crossing months, they are days."""
+    grid = axis.grid
+    if axis.day is not None or axis.frequency not in (Frequency.YEARLY, Frequency.MONTHLY):
         return None
-    if len(periods) > 1 and not spelled:
-        steps = np.abs([b.since(a) for a, b in pairwise(periods)])
-        usual = (1, 3, 7, 28, 29, 30, 31) if periods[0].frequency.per_year > 1 else (1,)
-        if not headed and np.isin(steps, usual).mean() < 0.6 and not (steps == 5).all():
-            return None
-    if dated.sum() < 3 and not headed and dated.mean() < 0.25:
-        return None
-    yearly = all(period.frequency is Frequency.YEARLY for period in periods)
-    return Probe(column, len(periods), yearly, spelled, headed, False)
-
-
-def are_parts(texts: list[str]) -> bool:
-    """Whether these distinct labels are mostly months, quarters or weeks without a year."""
-    parts: set[Part] = {part for text in texts if (part := read_part(text))}
-    return len(parts) >= 2 and len(parts) * 2 >= min(len(texts), 24)
-
-
-def _with_parts(grid: Grid, numbers: Numbers, years: Probe) -> Axis | None:
-    """The axis of a table that has the month, quarter or day in a column beside the year."""
-    part, day, frequency = None, None, Frequency.MONTHLY
-    for column in range(min(grid.cells.shape[1], _SEARCHED_LINES)):
-        contents = _sample(grid, column)
-        if column == years.column or not len(contents):
+    texts = map(grid.word, grid.cells[:_SEARCHED_LINES, axis.columns[-1]])
+    top = next(
+        (
+            row
+            for row, text in enumerate(texts)
+            if read_period(text) or read_part(text) or text.isdecimal()
+        ),
+        0,
+    )
+    for row in range(top):
+        columns = np.flatnonzero(numbers.sorts[grid.cells[row]] == Sort.NUMBER)
+        counts = numbers.with_point[grid.cells[row, columns]]
+        most = len(np.unique(counts))
+        if most < 4 or (counts != np.arange(len(counts)) % most + 1).any():
             continue
-        heading = words.fold(heading_of(grid, numbers, column))
-        counts = numbers.with_point[contents[numbers.sorts[contents] == Sort.NUMBER]]
-        if len(counts) * 2 < len(contents):
-            if are_parts([grid.word(content) for content in contents]):
-                texts = (read_part(grid.word(content)) for content in contents)
-                finest = max(found[0].per_year for found in texts if found)
-                if part is None or finest > frequency.per_year:
-                    part, frequency = column, next(f for f in Frequency if f.per_year == finest)
-        elif words.names_time(heading) and counts.max() <= 31:
-            if words.MONTH.search(heading) and (part is None or frequency.per_year < 12):
-                part, frequency = column, Frequency.MONTHLY
-            elif words.QUARTER.search(heading) and part is None:
-                part, frequency = column, Frequency.QUARTERLY
-            elif words.DAY.search(heading) and not words.WEEK.search(heading):
-                day = column
-    if part is None:
-        return None
-    monthly = frequency is Frequency.MONTHLY
-    return Axis(grid, years.column, False, False, part, frequency, day if monthly else None)
+        others = (grid.cells[other, columns[:most]] for other in range(top) if other != row)
+        if any(
+            (numbers.sorts[grid.distinct(line)] == Sort.TEXT).sum() > max(most / 2, 7 * (most > 27))
+            for line in others
+        ):
+            continue  # they only count named rows
+        if axis.frequency is Frequency.MONTHLY and 28 <= most <= 31:
+            return Axis(grid.turn(), row, Frequency.DAILY, day=row, lacks=Frequency.MONTHLY)
+        if axis.frequency is Frequency.YEARLY and most in _COUNTS:
+            return Axis(grid.turn(), row, _COUNTS[most], part=row, lacks=Frequency.YEARLY)
+    return None

@@ -5,10 +5,12 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING
 
 from tourcast_core.importing.choices import Changes, ImportChoices, named, offers
-from tourcast_core.importing.words import listed
+from tourcast_core.importing.limits import check_cells
+from tourcast_core.importing.words import fold, listed
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note
 
@@ -47,21 +49,51 @@ class Findings:
         self.progress = progress or Progress()
         self.assumptions: dict[str, Assumption] = {}
         self.left_out: dict[tuple[str, str], LeftOut] = {}
+        self.week_one: date | None = None  # so that all the tables share one weekday
+        self._cells = 0
+        self._kept = set(map(fold, self.choices.include))
+        self._dropped = set(map(fold, self.choices.exclude))
         self.axes: list[Axis] = []
         self.layouts: list[Layout] = []
 
-    def assume(self, text: str, choice: str = "", now: object = None, sure: bool = False) -> None:
-        """The alternatives are the choice's values other than `now`."""
-        others = {k: c for k, c in offers(choice).items() if c[choice] != now} if choice else {}
+    def assume(
+        self,
+        text: str,
+        choice: str = "",
+        now: object = None,
+        sure: bool = False,
+        alternatives: Mapping[str, Changes] | None = None,
+    ) -> None:
+        """The alternatives, by default the choice's fixed values, are offered except for `now`."""
+        if alternatives is None:
+            alternatives = offers(choice) if choice else {}
+        others = {k: c for k, c in alternatives.items() if now is None or c.get(choice) != now}
         self.assumptions.setdefault(text, Assumption(text, choice, others, not sure))
+
+    def count_cells(self, file: str, cells: int) -> None:
+        """Called before making room for more values, so that gaps count towards the limit."""
+        self._cells += cells
+        check_cells(file, self._cells)
+
+    def keeps(self, *headings: str) -> bool:
+        """Whether the user has switched on any of these."""
+        return bool(self._kept) and not self._kept.isdisjoint(("*", *map(fold, headings)))
+
+    def drops(self, *headings: str) -> bool:
+        """Whether the user has switched off any of these, which is then listed as left out."""
+        for heading in headings if self._dropped else ():
+            if fold(heading) in self._dropped:
+                rest = tuple(one for one in self.choices.exclude if fold(one) != fold(heading))
+                self.leave_out(heading, "switched off", {"exclude": rest})
+                return True
+        return False
 
     def leave_out(self, name: str, reason: str, changes: Changes | None = None) -> None:
         self.left_out.setdefault((name, reason), LeftOut(name, reason, changes or {}))
 
     def switch_off(self, name: str, reason: str) -> None:
         """Leave out a line of figures that its heading can switch back on."""
-        exclude = tuple(other for other in self.choices.exclude if other != name)
-        self.leave_out(name, reason, {"include": (*self.choices.include, name), "exclude": exclude})
+        self.leave_out(name, reason, {"include": (*self.choices.include, name)})
 
     def notes(self) -> tuple[Note, ...]:
         texts = [

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing.choices import Changes, Question, named
-from tourcast_core.series import Integers
+from tourcast_core.series import Floats, Integers
 
 BLANK = 0
+_SAMPLED_CELLS = 2000
+_SAMPLED_CONTENTS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Grid:
     A content is trimmed text, or a float where a workbook stored a number. `separator` is empty
     for a workbook. A `turned` grid has rows and columns swapped, but names places as the file does.
     `top` and `left` count the rows and columns of the sheet that lie before a cut-out table.
+    Positions past `contents` are in `figures`. `indents` counts the spaces that opened each cell.
     """
 
     file: str
@@ -35,30 +38,65 @@ class Grid:
     turned: bool = False
     top: int = 0
     left: int = 0
+    figures: Floats = field(default_factory=lambda: np.empty(0))
+    indents: NDArray[np.int8] | None = None
 
     @staticmethod
     def of(file: str, sheet: str, separator: str, table: NDArray[Any]) -> Grid:
         """Intern a two-dimensional array of strings and floats."""
         codes, distinct = pd.factorize(np.concatenate([np.array([""], object), table.ravel("F")]))
-        trimmed = distinct.copy()
-        trimmed[:] = [item.strip() if type(item) is str else item for item in distinct.tolist()]
-        if (trimmed != distinct).any():
-            merged, trimmed = pd.factorize(trimmed)
-            codes = merged[codes]
-        return Grid(file, sheet, separator, trimmed, codes[1:].reshape(table.shape, order="F"))
+        return Grid.trimmed(
+            file, sheet, separator, distinct, codes[1:].reshape(table.shape, order="F")
+        )
+
+    @staticmethod
+    def trimmed(file: str, sheet: str, separator: str, raw: NDArray[Any], cells: Integers) -> Grid:
+        """From distinct contents, the first blank, that may still have spaces round them."""
+        contents, indents = raw.copy(), None
+        contents[:] = [item.strip() if type(item) is str else item for item in raw.tolist()]
+        if (padded := contents != raw).any():
+            spaces = np.zeros(len(raw), np.int8)
+            spaces[padded] = [min(len(text) - len(text.lstrip()), 99) for text in raw[padded]]
+            merged, contents = pd.factorize(contents)
+            cells, indents = merged[cells], spaces[cells]
+        return Grid(file, sheet, separator, contents, cells, indents=indents)
+
+    @property
+    def size(self) -> int:
+        """How many contents there are."""
+        return len(self.contents) + len(self.figures)
 
     def turn(self) -> Grid:
+        indents = None if self.indents is None else self.indents.T
         return replace(
-            self, cells=self.cells.T, turned=not self.turned, top=self.left, left=self.top
+            self,
+            cells=self.cells.T,
+            turned=not self.turned,
+            indents=indents,
+            top=self.left,
+            left=self.top,
         )
 
     def cut(self, start: int, stop: int) -> Grid:
         """Those rows alone."""
-        return replace(self, cells=self.cells[start:stop], top=self.top + start)
+        indents = None if self.indents is None else self.indents[start:stop]
+        return replace(self, cells=self.cells[start:stop], indents=indents, top=self.top + start)
+
+    def rewritten(self, column: int, rewrite: Callable[[str], str]) -> Grid:
+        """With other texts in one column."""
+        old = self.distinct(self.cells[:, column])
+        texts = np.array([rewrite(self.word(content)) for content in old], object)
+        moved = np.arange(self.size)
+        moved[len(self.contents) :] += len(old)
+        cells = moved[self.cells]
+        moved[old] = len(self.contents) + np.arange(len(old))
+        cells[:, column] = moved[self.cells[:, column]]
+        return replace(self, contents=np.concatenate([self.contents, texts]), cells=cells)
 
     def word(self, content: int) -> str:
         """One content as a single line of text."""
-        item = self.contents[content]
+        beyond = content - len(self.contents)
+        item = self.contents[content] if beyond < 0 else self.figures[beyond]
         if not isinstance(item, str):
             return f"{item:.15g}"
         return unicodedata.normalize("NFC", " ".join(item.split()))
@@ -71,6 +109,14 @@ class Grid:
         found = pd.unique(cells.ravel("K"))
         return np.asarray(found[found != BLANK])
 
+    def sample(self, column: int) -> Integers:
+        """The first few distinct contents of a column."""
+        contents = self.distinct(self.cells[:_SAMPLED_CELLS, column])
+        if len(contents) < _SAMPLED_CONTENTS and len(self.cells) > _SAMPLED_CELLS:
+            stride = len(self.cells) // _SAMPLED_CELLS
+            contents = self.distinct(np.concatenate([contents, self.cells[::stride, column]]))
+        return contents[:_SAMPLED_CONTENTS]
+
     @property
     def title(self) -> str:
         return f"{self.file}, sheet “{self.sheet}”" if self.sheet else self.file
@@ -79,11 +125,11 @@ class Grid:
         """A cell as a spreadsheet shows it."""
         row, column = row + self.top, column + self.left
         row, column = (column, row) if self.turned else (row, column)
-        return f"row {row + 1}, column {_letters(column)}"
+        return f"row {row + 1}, column {letters(column)}"
 
     def row_name(self, row: int) -> str:
         row += self.top
-        return f"column {_letters(row)}" if self.turned else f"row {row + 1}"
+        return f"column {letters(row)}" if self.turned else f"row {row + 1}"
 
     def column_name(self, column: int) -> str:
         return self.turn().row_name(column)
@@ -117,6 +163,6 @@ def first_places(numbered: Integers) -> Integers:
     return np.flatnonzero(np.diff(np.maximum.accumulate(numbered), prepend=-1))
 
 
-def _letters(column: int) -> str:
+def letters(column: int) -> str:
     more, letter = divmod(int(column), 26)
-    return (_letters(more - 1) if more else "") + chr(ord("A") + letter)
+    return (letters(more - 1) if more else "") + chr(ord("A") + letter)

@@ -30,7 +30,12 @@ def group_rows(
         return groups
 
     def slots(groups: Integers) -> int:
-        return int(np.count_nonzero(np.diff(np.sort(groups * (periods.max() + 1) + periods)))) + 1
+        taken = groups * (periods.max() + 1) + periods
+        if (size := taken.max() + 1) > 20 * len(taken):
+            return len(pd.unique(taken))
+        marks = np.zeros(size, bool)
+        marks[taken] = True
+        return int(np.count_nonzero(marks))
 
     groups = numbered(keys)
     filled = slots(groups)

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
 from tourcast_core.importing import words
-from tourcast_core.importing.dates import read_period
+from tourcast_core.importing.columns import column_heading
+from tourcast_core.importing.dates import is_year, read_period
 from tourcast_core.importing.grid import Grid
-from tourcast_core.importing.layout import Layout, column_heading
+from tourcast_core.importing.layout import Layout
 from tourcast_core.importing.numbers import Numbers, Sort
+from tourcast_core.importing.outline import parents
 from tourcast_core.series import Kind
 
 _EDGE_ROWS = 60
@@ -59,47 +62,48 @@ def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
             numbers.sorts[grid.cells[row, column]] == Sort.NUMBER or read_period(text)
             for column, text in zip(columns, texts, strict=True)
         )
-        if not about_the_data:
-            lines.insert(0, (grid.text(row, layout.axis.column), _spread(texts, lines)))
-    if grid.turned and len(set(zip(*(texts for _, texts in lines), strict=True))) < len(columns):
-        lines.insert(0, ("", _sections(layout)))
+        if layout.axis.lacks or not about_the_data:
+            spread = _spread(texts, lines, bool(layout.axis.lacks))
+            lines.insert(0, (grid.text(row, layout.axis.column), spread))
+    if grid.turned:
+        named = set(zip(*(texts for _, texts in lines), strict=True))
+        if layout.axis.lacks or len(named) < len(columns):
+            above = parents(layout, numbers)
+            lines = [("", list(level)) for level in zip_longest(*above, fillvalue="")] + lines
     described = _describe(lines, len(columns))
     percent = _percent_columns(layout)
-    overall = _title_unit(layout)
+    overall = _title_unit(title_lines(layout))
     return [
         Description(one.parts, one.unit or ("%" if has_sign else overall))
         for one, has_sign in zip(described, percent, strict=True)
     ]
 
 
-def _spread(texts: list[str], lower: list[tuple[str, list[str]]]) -> list[str]:
+def _spread(texts: list[str], lower: list[tuple[str, list[str]]], years: bool) -> list[str]:
     """Carry a merged heading over the columns whose lower headings cannot stand alone."""
     below = list(zip(*(line for _, line in lower), strict=True))
     counts, spread = Counter(below), texts.copy()
     for index in range(1, len(below)):
-        if not spread[index] and counts[below[index]] > 1:
+        if not spread[index] and (
+            counts[below[index]] > 1
+            or (
+                years
+                and is_year(spread[index - 1])
+                and not words.DERIVED.search(words.fold(" ".join(below[index])))
+            )
+        ):
             spread[index] = spread[index - 1]
     return spread
 
 
-def _sections(layout: Layout) -> list[str]:
-    """For each line of figures, the last heading before it that has no figures of its own."""
-    grid, section, sections = layout.axis.grid, "", []
-    values = set(layout.value_columns.tolist())
-    for column in range(layout.axis.column + 1, max(values) + 1):
-        if column in values:
-            sections.append(section)
-        elif not grid.cells[layout.rows, column].any():
-            section = column_heading(grid, layout.heading_rows, column) or section
-    return sections
-
-
 def _describe(lines: list[tuple[str, list[str]]], count: int) -> list[Description]:
     described = []
+    units = [texts for name, texts in lines if words.UNIT.match(words.fold(name))]
     for index in range(count):
         parts = tuple(texts[index] for _, texts in lines)
-        stated = (texts[index] for name, texts in lines if words.UNIT.match(words.fold(name)))
-        described.append(Description(parts, next(stated, "") or unit_in(parts)))
+        unit = (units[0][index] if units else "") or unit_in(parts)
+        scale = [part for part in parts if part != unit and words.SCALE.fullmatch(part)]
+        described.append(Description(parts, ", ".join([unit, *scale[:1]])))
     return described
 
 
@@ -118,15 +122,20 @@ def _percent_columns(layout: Layout) -> list[bool]:
     return [any(grid.word(cell).endswith("%") for cell in column) for column in ends.T]
 
 
-def _title_unit(layout: Layout) -> str:
-    grid = layout.axis.grid
+def title_lines(layout: Layout) -> list[list[str]]:
+    """The cells of each line above a table's headings."""
+    axis, grid = layout.axis, layout.axis.grid
     if grid.turned:
-        above = grid.cells[:, : layout.axis.column].T
+        above = grid.cells[:_EDGE_ROWS, : min(axis.columns)].T
     else:
-        above = grid.cells[: layout.heading_rows[0] if layout.heading_rows else 0]
-    lines = [[grid.word(content) for content in row if content] for row in above]
+        above = grid.cells[: min([*layout.heading_rows, layout.rows[0]]), :_EDGE_ROWS]
+    lines = ([grid.word(content) for content in row if content] for row in above[-_EDGE_ROWS:])
+    return [line for line in lines if line]
+
+
+def _title_unit(lines: list[list[str]]) -> str:
     for line in lines:
-        name, _, unit = ":".join(line).partition(":")
+        name, _, unit = ":".join(line).replace("：", ":").strip("()（）").partition(":")
         if unit.strip(": ") and words.UNIT.match(words.fold(name)):
             return unit.strip(": ")
     return unit_in(tuple(", ".join(line) for line in lines))

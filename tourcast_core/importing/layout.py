@@ -2,88 +2,83 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from tourcast_core.importing import words
 from tourcast_core.importing.axis import Axis
-from tourcast_core.importing.checks import (
-    check_one_table,
-    check_second_header,
-    check_undated,
-    check_unheaded,
-    check_weeks,
-    second_table,
-)
+from tourcast_core.importing.checks import check_undated
+from tourcast_core.importing.columns import Sorter, column_heading, meant_as_figures
+from tourcast_core.importing.dates import read_period
+from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.grid import BLANK, Grid, fill_down
 from tourcast_core.importing.grouping import group_rows
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.timeline import NO_PERIOD, Timeline
-from tourcast_core.series import Floats, Integers
-
-_FLAG = re.compile(r"[(\[]?[a-z*]{1,2}[)\]]?")
-_AMOUNT = re.compile(r"[~<>≈]? ?\d[\d.,]* ?[^\d\s]{0,10}")
+from tourcast_core.series import Integers
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     """Periods run down `rows`. A series is one value column, within one group of rows.
 
-    `periods` and `groups` have an entry for each of `rows`. `labels` holds, for each column that
-    tells groups apart or describes them, its content in each group.
+    `groups` has an entry for each of `rows`. `labels` holds, for each column that
+    tells groups apart or describes them, its content in each group. Headings that stand
+    on rows of their own are filed under the period column.
     """
 
     axis: Axis
+    timeline: Timeline
     heading_rows: list[int]
     rows: Integers
-    periods: Integers
     value_columns: Integers
     groups: Integers
     labels: dict[int, Integers]
-    notes: list[str]
 
 
-def find_layout(axis: Axis, numbers: Numbers, timeline: Timeline) -> Layout | None:
+def find_layout(
+    axis: Axis, numbers: Numbers, timeline: Timeline, findings: Findings
+) -> Layout | None:
     """None if no figures stand beside the periods."""
     grid, of_row = axis.grid, timeline.of_row
     sorts = numbers.sorts[grid.cells]
     sorts[:, axis.columns] = Sort.EMPTY
-    rows = np.flatnonzero((of_row != NO_PERIOD) & (sorts == Sort.NUMBER).any(axis=1))
+    is_number, dated = sorts == Sort.NUMBER, of_row != NO_PERIOD
+    figured = dated & is_number.any(axis=1)
+    rows = np.flatnonzero(figured)
     if not len(rows):
         return None
-    counts = (sorts == Sort.NUMBER)[rows].sum(axis=0)
-    numeric = (counts > 0) & (counts >= (sorts == Sort.TEXT)[rows].sum(axis=0))
+    counts = np.count_nonzero(is_number & figured[:, None], axis=0)
+    worded = np.count_nonzero((sorts == Sort.TEXT) & figured[:, None], axis=0)
+    numeric = (counts > 0) & (counts >= worded)
     for column in np.setdiff1d(np.flatnonzero(~numeric), axis.columns):
-        numeric[column] = _meant_as_figures(grid, numbers, grid.cells[rows[:500], column])
+        numeric[column] = meant_as_figures(grid, numbers, grid.cells[rows[:500], column])
     top = _top(axis, of_row, int(rows[0]))
     heading_rows = _heading_rows(axis, top, np.flatnonzero(numeric))
-    if grid.turned and not heading_rows:
+    if (wanted := findings.choices.header_rows) is not None:
+        filled = np.flatnonzero(grid.cells[:top].any(axis=1)).tolist()
+        heading_rows = filled[max(len(filled) - wanted, 0) :]
+    elif grid.turned and not heading_rows:
         # Labels may stand to the right of the figures.
         labelled = (sorts[rows[-1] + 1 :, numeric] == Sort.TEXT).all(axis=1)
         heading_rows = (rows[-1] + 1 + np.flatnonzero(labelled)).tolist()
-    values, texts, unheaded = _sort_columns(
-        axis,
-        numbers,
-        heading_rows,
-        rows,
-        numeric.tolist(),
-        len(rows) / len(pd.unique(of_row[rows])),
-    )
-    notes = check_unheaded(axis, rows, unheaded)
+    per_period = len(rows) / np.count_nonzero(np.bincount(of_row[rows]))
+    sorter = Sorter(axis, numbers, heading_rows, rows, per_period, findings)
+    values, texts = sorter.sort(numeric.tolist())
     if not len(values):
         return None
-    check_one_table(axis, numbers, timeline, heading_rows, values)
-    has_figures = (sorts[:, values] == Sort.NUMBER).any(axis=1)
-    undated = np.flatnonzero(has_figures & (of_row == NO_PERIOD))
-    if texts and not grid.turned and axis.part is None:
+    has_figures = is_number[:, values].any(axis=1)
+    undated = np.flatnonzero(has_figures & ~dated)
+    if axis.lacks or wanted is not None:
+        undated = np.setdiff1d(undated, heading_rows)
+    if texts and len(undated) and axis.part in (None, axis.column):
         # A pivot table writes each period once, beside the first of its labels.
         inner = undated[(undated > top) & (grid.cells[undated, axis.column] == BLANK)]
         labelled = (sorts[np.ix_(inner, texts)] == Sort.TEXT).any(axis=1)
-        if labelled.sum() * 2 >= len(rows) and len(pd.unique(of_row[rows])) == len(rows):
+        if labelled.sum() * 2 >= len(rows) and per_period == 1:
             of_row = of_row.copy()
             of_row[inner[labelled]] = fill_down(of_row + 1)[inner[labelled]] - 1
             undated = np.setdiff1d(undated, inner[labelled])
@@ -91,20 +86,20 @@ def find_layout(axis: Axis, numbers: Numbers, timeline: Timeline) -> Layout | No
     rows = (
         np.union1d(rows, _dashed(grid, numbers, of_row, values)) if numbers.dashes.any() else rows
     )
-    notes += check_undated(axis, undated, rows, heading_rows)
-    check_second_header(axis, sorts[:, values] == Sort.TEXT, of_row, rows, values)
-    groups, labels = _group(grid, heading_rows, rows, of_row[rows], texts, values[0], notes)
-    return Layout(axis, heading_rows, rows, of_row[rows], values, groups, labels, notes)
-
-
-def _meant_as_figures(grid: Grid, numbers: Numbers, cells: Integers) -> bool:
-    """Whether a column that is mostly text ("closed", "12k") must not pass for labels."""
-    contents = grid.distinct(cells)
-    contents = contents[numbers.sorts[contents] != Sort.EMPTY]
-    plain = numbers.sorts[contents] == Sort.NUMBER
-    amounts = sum(bool(_AMOUNT.fullmatch(grid.word(content))) for content in contents[~plain])
-    varied = len(contents) * 3 > np.count_nonzero(cells)
-    return bool(plain.sum() * 2 >= len(contents) > 0 or (varied and amounts * 2 > len(contents)))
+    check_undated(axis, undated, rows, heading_rows, findings)
+    columns = {column: _one_spelling(grid, grid.cells[:, column][rows]) for column in texts}
+    remarks = _remarks(grid, heading_rows, rows, texts, values[0])
+    if (sections := _sections(axis, of_row, rows, sorts)) is not None:
+        columns = {axis.column: sections, **columns}
+        remarks.add(axis.column)
+    groups, labels = group_rows(columns, of_row[rows], remarks)
+    for column in texts:
+        heading = column_heading(grid, heading_rows, column)
+        if heading and column not in labels and not grid.turned and not numeric[column]:
+            findings.leave_out(heading, "neither figures nor names of series")
+    return Layout(
+        axis, Timeline(timeline.periods, of_row), heading_rows, rows, values, groups, labels
+    )
 
 
 def _dashed(grid: Grid, numbers: Numbers, of_row: Integers, values: Integers) -> Integers:
@@ -137,83 +132,33 @@ def _heading_rows(axis: Axis, top: int, columns: Integers) -> list[int]:
     return found
 
 
-def column_heading(grid: Grid, heading_rows: list[int], column: int) -> str:
-    """The lowest heading of a column."""
-    return next((text for row in reversed(heading_rows) if (text := grid.text(row, column))), "")
-
-
-def _sort_columns(
-    axis: Axis,
-    numbers: Numbers,
-    heading_rows: list[int],
-    rows: Integers,
-    numeric: list[bool],
-    rows_per_period: float,
-) -> tuple[Integers, list[int], list[int]]:
-    """The columns of figures, those of labels or codes, and those of figures with no heading."""
-    grid, values, texts, unheaded = axis.grid, list[int](), list[int](), list[int]()
-    for column, is_numeric in enumerate(numeric):
-        cells = grid.cells[rows, column]
-        if column in axis.columns or not cells.any():
-            continue
-        if not is_numeric:
-            contents = grid.distinct(cells)
-            contents = contents[numbers.sorts[contents] == Sort.TEXT][:20]
-            flags = all(_FLAG.fullmatch(grid.word(content)) for content in contents)
-            if len(contents) and not (flags and values and values[-1] == column - 1):
-                texts.append(column)
-            continue
-        heading = words.fold(column_heading(grid, heading_rows, column))
-        amounts = numbers.with_point[cells]
-        before, coded = column < axis.column, words.CODE.search(heading)
-        counts_rows = len(rows) > 2 and (np.diff(amounts) == 1).all()
-        if words.names_time(heading) and _is_calendar(amounts):
-            check_weeks(axis, rows, column, heading)
-        elif counts_rows and (coded or (before and amounts[0] <= 1)):
-            continue
-        elif grid.turned and (before or words.FOOTER.match(heading)):
-            if before and heading and np.count_nonzero(cells) * 2 > len(rows):
-                raise second_table(grid, rows[0], axis.column)
-        # A code stays the same within a series, unlike figures headed ID for Indonesia.
-        elif coded and not grid.turned and len(grid.distinct(cells)) <= 1.5 * rows_per_period:
-            texts.append(column)
-        elif heading or not heading_rows:
-            values.append(column)
-        else:
-            unheaded.append(column)
-    return np.array(values, np.int64), texts, unheaded
-
-
-def _is_calendar(amounts: Floats) -> bool:
-    """Whether these could be the years, months, weeks or days of the dates beside them."""
-    amounts = amounts[~np.isnan(amounts)]
-    small, years = (amounts >= 0) & (amounts <= 53), (amounts >= 1800) & (amounts < 2200)
-    return bool((amounts % 1 == 0).all() and (small.all() or years.all()))
-
-
-def _group(
-    grid: Grid,
-    heading_rows: list[int],
-    rows: Integers,
-    periods: Integers,
-    texts: list[int],
-    first_value: int,
-    notes: list[str],
-) -> tuple[Integers, dict[int, Integers]]:
-    headings = {column: column_heading(grid, heading_rows, column) for column in texts}
-    remarks = {
+def _remarks(
+    grid: Grid, heading_rows: list[int], rows: Integers, texts: list[int], first_value: int
+) -> set[int]:
+    """The label columns that are likelier to describe single figures than to name series."""
+    return {
         column
-        for column, heading in headings.items()
+        for column in texts
         if column > first_value
-        or words.REMARK.search(words.fold(heading))
-        or words.STATUS.fullmatch(words.fold(grid.text(rows[-1], column)))
+        or words.REMARK.search(words.fold(column_heading(grid, heading_rows, column)))
+        or words.STATUS.fullmatch(words.fold(last := grid.text(rows[-1], column)))
+        or read_period(last)
     }
-    columns = {column: _one_spelling(grid, grid.cells[rows, column]) for column in texts}
-    groups, labels = group_rows(columns, periods, remarks)
-    dropped = [heading for column, heading in headings.items() if heading and column not in labels]
-    if dropped and not grid.turned:
-        notes.append(f"Left out, as neither figures nor names of series: {words.listed(dropped)}.")
-    return groups, labels
+
+
+def _sections(
+    axis: Axis, of_row: Integers, rows: Integers, sorts: NDArray[np.int8]
+) -> Integers | None:
+    """For each row of figures, the heading above it that has a row to itself, if there are such."""
+    cells = axis.grid.cells
+    undated = np.flatnonzero(of_row[: rows[-1]] == NO_PERIOD)
+    alone = undated[np.count_nonzero(cells[undated], axis=1) == 1]
+    alone = alone[~(sorts[alone] == Sort.NUMBER).any(axis=1)]
+    if axis.grid.turned or not (alone > rows[0]).any():
+        return None
+    headings = np.zeros(len(cells), np.int64)
+    headings[alone] = cells[alone].max(axis=1)
+    return fill_down(headings)[rows]
 
 
 def _one_spelling(grid: Grid, cells: Integers) -> Integers:

@@ -2,32 +2,24 @@
 
 from __future__ import annotations
 
-import csv
 import io
-import re
 import zipfile
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 import chardet
 import numpy as np
-import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing.choices import ImportChoices, named
+from tourcast_core.importing.delimited import split_cells
 from tourcast_core.importing.grid import Grid
+from tourcast_core.importing.limits import MAX_BYTES, check_bytes, check_cells
 from tourcast_core.progress import Progress
 
-MAX_BYTES = 200_000_000
-MAX_CELLS = 20_000_000
-
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also occur inside numbers
-_SAMPLE_CHARACTERS = 100_000
-_SAVE_AS = "Open it in a spreadsheet program and save it as CSV or xlsx."
 
 
 @dataclass(frozen=True)
@@ -43,7 +35,7 @@ def load(path: Path, choices: ImportChoices, progress: Progress) -> Book:
     """The content decides how a file is read, since downloads often carry the wrong ending."""
     progress.begin(f"Opening {path.name}")
     try:
-        _check_bytes(path.name, path.stat().st_size)
+        check_bytes(path.name, path.stat().st_size)
         data = path.read_bytes()
     except FileNotFoundError:
         raise TourCastError(f"{path} was not found. Check its name and folder.") from None
@@ -58,30 +50,14 @@ def load(path: Path, choices: ImportChoices, progress: Progress) -> Book:
 
 
 def split_text(file: str, text: str) -> Book:
-    _check_bytes(file, len(text))
-    return Book(file, [_delimited(file, text)])
-
-
-def _check_bytes(file: str, size: int) -> None:
-    if size > MAX_BYTES:
-        raise TourCastError(
-            f"{file} holds {size / 1e6:,.0f} MB, and the limit is {MAX_BYTES / 1e6:,.0f} MB. "
-            "Download fewer series or periods."
-        )
-
-
-def check_cells(file: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise TourCastError(
-            f"{file} spans {cells:,} cells, and the limit is {MAX_CELLS:,}. "
-            "Keep only the series and periods that you need."
-        )
+    check_bytes(file, len(text))
+    return Book(file, [split_cells(file, text.removeprefix("\ufeff").replace("\0", ""))])
 
 
 def _decode(file: str, data: bytes, choices: ImportChoices) -> str:
     encoding = choices.encoding or chardet.detect(data, max_bytes=MAX_BYTES)["encoding"]
     try:
-        text = data.decode(encoding).removeprefix("\ufeff") if encoding else "\0"
+        text = data.decode(encoding) if encoding else "\0"
     except (UnicodeError, LookupError):
         raise TourCastError(f"{file} is not {encoding} text. Set {named('encoding')}.") from None
     if "\0" in text or text.startswith("%PDF"):
@@ -92,56 +68,11 @@ def _decode(file: str, data: bytes, choices: ImportChoices) -> str:
     return text
 
 
-def _delimited(file: str, text: str) -> Grid:
-    if not text or text.isspace():
-        return Grid.of(file, "", ",", np.empty((0, 0), object))
-    if re.match(r"\s*(<[!?a-zA-Z]|[\[{]\s*[\[{]|\{\s*\")", text):
-        raise TourCastError(
-            f"{file} is a web page, XML or JSON, not a table. Download the data as CSV or xlsx."
-        )
-    head = text[:_SAMPLE_CHARACTERS]
-    separator = max(_SEPARATORS, key=lambda separator: _regularity(head, separator))
-    # Notes at either end can be wider than the table.
-    width = max(_widths(head, separator) + _widths(text[-_SAMPLE_CHARACTERS:], separator))
-    check_cells(file, width * max(text.count("\n"), text.count("\r")))
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=separator,
-            names=range(width),
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except pd.errors.ParserError as error:
-        if wide := re.search(r"in line (\d+)", str(error)):
-            problem = f", row {wide[1]}: there are more cells than headings. Correct that row."
-        elif quote := re.search(r"starting at row (\d+)", str(error)):
-            problem = f", row {int(quote[1]) + 1}: a quotation mark is never closed. Close it."
-        else:
-            problem = f" cannot be split into cells. {_SAVE_AS}"
-        raise TourCastError(file + problem) from None
-    return Grid.of(file, "", separator, frame.to_numpy())
-
-
-def _widths(sample: str, separator: str) -> list[int]:
-    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
-    return [len(row) for row in rows]
-
-
-def _regularity(sample: str, separator: str) -> float:
-    """How many rows this separator cuts into the same number of cells."""
-    counts = Counter(width for width in _widths(sample, separator) if width > 1)
-    # A heading without commas is outvoted by rows of decimal commas; a title can do the reverse.
-    return max(counts.values(), default=0) * (0.7 if separator == "," else 1)
-
-
 def _workbook(file: str, data: bytes, choices: ImportChoices, progress: Progress) -> Book:
     try:
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                _check_bytes(file, sum(member.file_size for member in archive.infolist()))
+                check_bytes(file, sum(member.file_size for member in archive.infolist()))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             names = _sheet_names(file, book, choices)
             progress.begin(f"Opening {file}", len(names))

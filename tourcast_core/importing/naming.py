@@ -13,7 +13,11 @@ JOINT = " · "
 _PIECES = re.compile(r" ;|; ")
 _LONG_NAME = 24
 _CODE = re.compile(r"[A-Z\d_.:\-]+|\S*\d{4}\S*")
-_GENERIC = re.compile(r"(?i)(obs[ _])?values?|valor|wert|count|total|number")
+NUMBERED_SHEET = re.compile(
+    r"(?i)(?:sheet|tab\w*|data|feuil\w*|hoja|foglio|blad|planilha|t|シート|工作表)"
+    r"[ ._-]*[\d.]+[a-z]?"
+)
+_GENERIC = re.compile(r"(?i)(obs[ _])?values?|valor|wert|count|total|number|column labels")
 
 
 def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]:
@@ -23,7 +27,7 @@ def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]
     ['NSW', 'Vic']
     """
     fields: list[tuple[str, ...]] = []
-    for parts in zip(*headings, strict=True):
+    for parts in zip_longest(*headings, fillvalue=""):
         pieces = [
             [piece.strip() for piece in _PIECES.split(part) if piece.strip()] for part in parts
         ]
@@ -56,9 +60,10 @@ def _only_name(pieces: list[str], heading: tuple[str, ...], fallback: str) -> st
     """With nothing to tell it from, a series takes the first heading that says something."""
     for part in heading:
         piece = _PIECES.split(part.removesuffix(" ;"))[-1].strip()
-        if piece and not _GENERIC.fullmatch(piece) and not re.search(r"\d{3}", piece):
+        is_unit = unit_in((piece,)) == piece
+        if not is_unit and not _GENERIC.fullmatch(piece) and not re.search(r"\d{3}", piece):
             return piece
-    return pieces[-1] if pieces else fallback
+    return next((piece for piece in pieces[::-1] if piece != "Column Labels"), fallback)
 
 
 def _without_asides(names: list[str]) -> list[str]:
@@ -73,12 +78,55 @@ def _without_asides(names: list[str]) -> list[str]:
     ]
 
 
-def distinct_names(names: Sequence[str], sheets: Sequence[str]) -> list[str]:
-    """A name used on several sheets takes its sheet's name; any that still clash are numbered."""
-    sheets_with = Counter(name for name, _ in set(zip(names, sheets, strict=True)))
+def table_names(sheets: Sequence[str], captions: Sequence[tuple[str, ...]]) -> list[str]:
+    """What each table is called: its sheet's name if that says something, or else its title."""
+    counts = Counter(sheets)
+    depth = max(map(len, captions))
+    aligned = [("",) * (depth - len(caption)) + caption for caption in captions]
+    lines = [_abridged(_without_shared_words(line)) for line in zip(*aligned, strict=True)]
+    titles = short_names(list(zip(*lines, strict=True)), "") if lines else [""] * len(sheets)
+    telling = len(set(titles)) > 1
+    names = []
+    for sheet, title in zip(sheets, titles, strict=True):
+        numbered = not sheet or NUMBERED_SHEET.fullmatch(sheet)
+        if not telling or not title or (counts[sheet] == 1 and not numbered):
+            names.append(sheet)
+        elif len(counts) > 1 and not numbered:
+            names.append(sheet + JOINT + title)
+        else:
+            names.append(title)
+    return names
+
+
+def _abridged(texts: list[str]) -> list[str]:
+    """Long titles keep their first and last words, if those tell them apart."""
+    for ends in (2, 3, 4):
+        short = [
+            " ".join([*words[:ends], "…", *words[-ends:]]) if len(words) > 2 * ends + 1 else text
+            for text in texts
+            for words in [text.replace(";", ",").split()]
+        ]
+        if len(set(short)) == len(set(texts)):
+            return short
+    return texts
+
+
+def _without_shared_words(texts: Sequence[str]) -> list[str]:
+    """Titles that differ only in a place or a measure come down to that."""
+    split = [text.split() for text in texts]
+    if len(set(texts)) == 1 or not all(split):
+        return list(texts)
+    alike = [len(set(words)) == 1 for words in zip(*split, strict=False)]
+    shared = [*alike[:-1], False].index(False)
+    return [" ".join(words[shared:]).strip(" -–:,") for words in split]
+
+
+def distinct_names(names: Sequence[str], tables: Sequence[str]) -> list[str]:
+    """A name used in several tables takes its table's name; any that still clash are numbered."""
+    tables_with = Counter(name for name, _ in set(zip(names, tables, strict=True)))
     wanted = [
-        f"{sheet}{JOINT}{name}" if sheets_with[name] > 1 else name
-        for name, sheet in zip(names, sheets, strict=True)
+        f"{table}{JOINT}{name}" if tables_with[name] > 1 and table not in ("", name) else name
+        for name, table in zip(names, tables, strict=True)
     ]
     taken, result = set(wanted), []
     seen: Counter[str] = Counter()

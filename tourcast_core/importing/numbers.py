@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tourcast_core.importing.choices import ImportChoices, named
+from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.grid import Grid
 from tourcast_core.series import Flags, Floats, Integers
 
@@ -28,6 +29,7 @@ _DASH = re.compile(r"[-‐‑‒–—―−ー]+")
 _NO_FIGURE = re.compile(
     r"[.…*?/_]*|:\s*[a-z]{0,3}|[(\[]?(n[./]?\s?[adp]\.?|[xscz])[)\]]?|nan|null|none|missing"
     r"|not (available|applicable|published)|no data|tb[acd]|k\.\s?a\.|s[./]d\.?|#[a-z/0]+[!?]?"
+    r"|< ?\d+|\.+ ?\(?[a-z]\)?|\[(low|[a-z])\]|f|n/?c|confidential|suppressed|x+"
 )
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₩₹฿]|USD|EUR|GBP|CHF)"
 # Flags are only the letters that publishers use for a figure's status: k and m would scale it.
@@ -86,11 +88,12 @@ class Numbers:
                 for item in contents.tolist()
             ]
         )
-        point, comma = np.where(np.isfinite(whole), [whole, whole], math.nan)
-        sorts = np.full(len(contents), Sort.NUMBER, np.int8)
-        dashes = np.zeros(len(contents), bool)
+        point = np.concatenate([np.where(np.isfinite(whole), whole, math.nan), grid.figures])
+        comma = point.copy()
+        sorts = np.full(grid.size, Sort.NUMBER, np.int8)
+        dashes = np.zeros(grid.size, bool)
         missing = {mark.strip().casefold() for mark in choices.missing}
-        for index in np.flatnonzero(np.isnan(point)).tolist():
+        for index in np.flatnonzero(np.isnan(point[: len(contents)])).tolist():
             text = str(contents[index])
             before, _, after = text.partition(".")
             if len(after) != 3 and before.isdecimal() and after.isdecimal() and len(text) < 99:
@@ -100,7 +103,11 @@ class Numbers:
             if not (math.isnan(values[0]) and math.isnan(values[1])):
                 continue
             dashes[index] = dash = bool(_DASH.fullmatch(text))
-            empty = dash or text.casefold() in missing or _NO_FIGURE.fullmatch(text.casefold())
+            empty = (
+                dash
+                or " ".join(text.casefold().split()) in missing
+                or _NO_FIGURE.fullmatch(text.casefold())
+            )
             sorts[index] = Sort.EMPTY if empty else Sort.TEXT
         for mark in missing:
             marked = point == parse_number(mark)[0]
@@ -111,11 +118,11 @@ class Numbers:
 
 
 def read_values(
-    grid: Grid, numbers: Numbers, rows: Integers, columns: Integers, choices: ImportChoices
-) -> tuple[Floats, list[str]]:
-    """The values in those rows and columns, under one decimal mark, and what was assumed."""
-    cells = grid.cells[np.ix_(rows, columns)]
-    used = np.zeros(len(grid.contents), bool)
+    grid: Grid, numbers: Numbers, rows: Integers, columns: Integers, findings: Findings
+) -> Floats:
+    """The values in those rows and columns, under one decimal mark."""
+    choices, cells = findings.choices, grid.cells[:, columns][rows]
+    used = np.zeros(grid.size, bool)
     used[cells] = True
 
     def first(contents: Flags) -> tuple[int, int]:
@@ -124,16 +131,17 @@ def read_values(
 
     if (words := used & (numbers.sorts == Sort.TEXT)).any():
         cell = first(words)
-        raise grid.error(
+        raise grid.ask(
             *cell,
-            f"{grid.quote(*cell)} is not a number. Correct it, or if it stands for no figure, "
-            f"add it to {named('missing')}.",
+            f"{grid.quote(*cell)} is not a number. Correct it, unless it stands for no figure.",
+            "missing",
+            {"It stands for no figure": {"missing": (*choices.missing, grid.text(*cell))}},
         )
     point, comma = numbers.with_point, numbers.with_comma
     needs_point = used & np.isnan(comma) & ~np.isnan(point)
     needs_comma = used & np.isnan(point) & ~np.isnan(comma)
     either = used & (np.abs(point - comma) > 0)
-    notes = []
+    doubt = ""
     if choices.decimal_mark:
         use_comma = choices.decimal_mark == "comma"
     elif needs_point.any() or needs_comma.any() or not either.any():
@@ -144,17 +152,11 @@ def read_values(
         guess = _likely_comma(grid, either, bool(((small >= 100) & (small < 1000)).any()))
         low, high = sorted(abs(values[grid.cells[cell]]) for values in (point, comma))
         if guess is None:
-            raise grid.error(
-                *cell,
-                f"{grid.quote(*cell)} could be {high:.0f} or about {low:.0f}. "
-                f"Set {named('decimal_mark')}.",
-            )
+            cause = f"{grid.quote(*cell)} could be {high:.0f} or about {low:.0f}."
+            raise grid.ask(*cell, cause, "decimal_mark")
         use_comma = guess
         value = (comma if use_comma else point)[grid.cells[cell]]
-        notes.append(
-            f"Numbers such as {grid.quote(*cell)} were read as {value:g}. "
-            f"If that is wrong, set {named('decimal_mark')}."
-        )
+        doubt = f"Numbers such as {grid.quote(*cell)} were read as {value:g}."
     if (misfits := needs_point if use_comma else needs_comma).any():
         cell = first(misfits)
         raise grid.error(
@@ -163,9 +165,12 @@ def read_values(
             f"{'comma' if use_comma else 'point'}. Write every number in the same way, or set "
             f"{named('decimal_mark')}.",
         )
-    if choices.dash == "gap" and (used & numbers.dashes).any():
-        notes.append(f"A dash was read as no figure. If it means zero, set {named('dash')}.")
-    return (comma if use_comma else point)[cells], notes
+    mark = "comma" if use_comma else "point"
+    findings.assume(doubt or f"The decimal mark is a {mark}.", "decimal_mark", mark, not doubt)
+    if (used & numbers.dashes).any():
+        meaning = "no figure" if choices.dash == "gap" else "zero"
+        findings.assume(f"A dash was read as {meaning}.", "dash", choices.dash)
+    return np.asarray((comma if use_comma else point)[cells])
 
 
 def _likely_comma(grid: Grid, either: Flags, has_hundreds: bool) -> bool | None:
@@ -174,7 +179,7 @@ def _likely_comma(grid: Grid, either: Flags, has_hundreds: bool) -> bool | None:
     Plain hundreds beside such numbers show that the mark groups thousands. Otherwise only a
     file's separator speaks for a convention. None means that nothing does.
     """
-    marks = {"," if "," in text else "." for text in grid.contents[either]}
+    marks = {"," if "," in text else "." for text in grid.contents[either[: len(grid.contents)]]}
     if marks == {","}:
         return False if has_hundreds or grid.separator in (",", "") else None
     if marks == {"."} and grid.separator == ",":

@@ -7,21 +7,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tourcast_core.errors import TourCastError
-from tourcast_core.importing.assembly import assemble, check_series
-from tourcast_core.importing.axis import Axis, are_parts, find_axis
-from tourcast_core.importing.choices import ImportChoices, named
+from tourcast_core.importing import words
+from tourcast_core.importing.axis import Axis
+from tourcast_core.importing.captions import undated
+from tourcast_core.importing.choices import ImportChoices, Question, named
+from tourcast_core.importing.dialects import standardised, translated
+from tourcast_core.importing.extraction import Table, extract
 from tourcast_core.importing.findings import Assumption, Findings, LeftOut
 from tourcast_core.importing.grid import Grid
-from tourcast_core.importing.labels import describe_columns, describe_groups, find_source
-from tourcast_core.importing.layout import find_layout
+from tourcast_core.importing.joining import Family, join
+from tourcast_core.importing.labels import find_source
+from tourcast_core.importing.limits import check_series
 from tourcast_core.importing.loading import Book, load, split_text
-from tourcast_core.importing.naming import distinct_names, short_names
-from tourcast_core.importing.numbers import Numbers, Sort, read_values
-from tourcast_core.importing.timeline import read_timeline
-from tourcast_core.importing.words import listed
+from tourcast_core.importing.naming import distinct_names, short_names, table_names
+from tourcast_core.importing.numbers import Numbers, Sort
+from tourcast_core.importing.tables import find_tables
+from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note
-from tourcast_core.series import Series
+from tourcast_core.series import Kind, Series
 
 PASTED = "Pasted table"
 _FIGURES_IN_A_TABLE = 12
@@ -29,7 +33,7 @@ _FIGURES_IN_A_TABLE = 12
 
 @dataclass(frozen=True)
 class Imported:
-    """The notes say what was assumed and what was left out."""
+    """The notes sum up, for the command line, the doubtful assumptions and what was left out."""
 
     series: tuple[Series, ...]
     notes: tuple[Note, ...] = ()
@@ -59,88 +63,116 @@ def read_text(
 
 
 def read_book(book: Book, findings: Findings) -> Imported:
-    choices, progress, path = findings.choices, findings.progress, Path(book.file)
     grids = [grid for grid in book.grids if grid.cells.any()]
     if not grids:
-        raise TourCastError(f"{path.name} is empty. Choose a file with periods and figures in it.")
-    numbers = [Numbers.of(grid, choices) for grid in grids]
-    axes = [find_axis(*sheet) for sheet in zip(grids, numbers, strict=True)]
-    if any(axis and not axis.single_period for axis in axes):
+        raise TourCastError(f"{book.file} is empty. Choose a file with periods and figures in it.")
+    findings.progress.begin(f"Reading {book.file}", 2 * len(grids))
+    sheets = [_survey(grid, findings) for grid in grids]
+    if any(not axis.single_period for _, axes in sheets for axis in axes):
         # A contents sheet lists a start date beside each series, but is no table of them.
-        axes = [axis if axis and not axis.single_period else None for axis in axes]
-    findings.axes += filter(None, axes)
-    sources = [find_source(grid) for grid in grids]
-    tables: list[tuple[Grid, list[Series]]] = []
-    notes: list[Note] = []
-    progress.begin(f"Reading {path.name}", len(grids))
-    for grid, figures, axis, source in zip(grids, numbers, axes, sources, strict=True):
+        sheets = [
+            (numbers, [axis for axis in axes if not axis.single_period or _is_dated(axis)])
+            for numbers, axes in sheets
+        ]
+    findings.axes += [axis for _, axes in sheets for axis in axes]
+    tables: list[Table] = []
+    for grid, (numbers, axes) in zip(grids, sheets, strict=True):
         try:
-            found, remarks = _read_table(axis, figures, choices, progress) if axis else ([], [])
+            found = [extract(axis, numbers, findings, len(axes) == 1) for axis in axes]
         except TourCastError as error:
-            if sum(axis is not None for axis in axes) == 1:
+            others = {axis.grid.sheet: 1 for axis in findings.axes if axis.grid.sheet != grid.sheet}
+            if not others:
                 raise
-            raise TourCastError(f"{error} To skip this sheet, set {named('sheets')}.") from None
-        if found:
-            source = source or next(filter(None, sources), "")
-            tables.append((grid, [replace(series, source=source) for series in found]))
-        elif (figures.sorts == Sort.NUMBER).sum() >= _FIGURES_IN_A_TABLE:
-            notes.append(
-                Note(f"Sheet “{grid.sheet}” has no dated figures: left out.", warning=True)
-            )
-        notes += [Note(f"{grid.sheet}: {text}" if len(grids) > 1 else text) for text in remarks]
-        check_series(path.name, sum(len(series) for _, series in tables))
-        progress.advance()
+            raise _or_skip(error, grid.sheet, tuple(others)) from None
+        tables += filter(None, found)
+        if not any(found) and (numbers.sorts == Sort.NUMBER).sum() >= _FIGURES_IN_A_TABLE:
+            findings.leave_out(f"sheet “{grid.sheet}”", "no dated figures")
+        findings.progress.advance()
     if not tables:
-        raise _nothing_found(path.name, grids, axes)
-    return Imported(_named(tables), tuple(notes))
+        raise _nothing_found(book.file, findings)
+    _state_sheets(book, tables, findings)
+    families = join(book.file, tables, findings)
+    check_series(book.file, sum(len(family.pieces) for family in families))
+    series = _series(book, families, findings)
+    assumed, left_out = findings.assumptions.values(), findings.left_out.values()
+    return Imported(series, findings.notes(), tuple(assumed), tuple(left_out))
 
 
-def _read_table(
-    axis: Axis, numbers: Numbers, choices: ImportChoices, progress: Progress
-) -> tuple[list[Series], list[str]]:
-    grid = axis.grid
-    timeline = read_timeline(axis, choices)
-    progress.check()
-    layout = find_layout(axis, numbers, timeline)
-    if layout is None:
-        return [], []
-    values, assumed = read_values(grid, numbers, layout.rows, layout.value_columns, choices)
-    runs, left_out = assemble(layout, timeline.periods, values, choices, progress)
-    groups, columns = describe_groups(layout), describe_columns(layout, numbers)
-    described = [groups[run.group] + columns[run.column] for run in runs]
-    names = short_names([one.parts for one in described], grid.sheet or Path(grid.file).stem)
-    series = [
-        Series(name, run.first, run.values, one.label or name, one.unit, kind=one.kind)
-        for name, run, one in zip(names, runs, described, strict=True)
-    ]
-    if shared := [name for name, count in Counter(names).items() if count > 1]:
-        left_out.append(f"Series with the same heading were numbered: {listed(shared)}.")
-    return series, timeline.notes + layout.notes + assumed + left_out
+def _survey(grid: Grid, findings: Findings) -> tuple[Numbers, list[Axis]]:
+    grid, choices = standardised(grid, findings), findings.choices
+    axes = find_tables(grid, numbers := Numbers.of(grid, choices), choices)
+    has_months = any(axis.frequency is not Frequency.YEARLY for axis in axes)
+    if (english := translated(grid, has_months)) is not grid:
+        axes = find_tables(english, numbers := Numbers.of(english, choices), choices)
+    findings.progress.advance()
+    return numbers, axes
 
 
-def _named(tables: list[tuple[Grid, list[Series]]]) -> tuple[Series, ...]:
-    sheets = [grid.sheet for grid, found in tables for _ in found]
-    series = [one for _, found in tables for one in found]
-    names = distinct_names([one.name for one in series], sheets)
+def _is_dated(axis: Axis) -> bool:
+    return undated(axis.grid.sheet) != axis.grid.sheet
+
+
+def _or_skip(error: TourCastError, sheet: str, others: tuple[str, ...]) -> Question:
+    skip = {f"Skip the sheet “{sheet}”": {"sheets": others}}
+    message = f"{error} To skip this sheet, set {named('sheets')}."
+    if isinstance(error, Question):
+        return Question(message, error.field, {**error.answers, **skip})
+    return Question(message, "sheets", skip)
+
+
+def _state_sheets(book: Book, tables: list[Table], findings: Findings) -> None:
+    read = list(dict.fromkeys(table.sheet for table in tables))
+    if len(book.sheet_names) > 1:
+        offers = {f"Only “{name}”": {"sheets": (name,)} for name in read[:12] if len(read) > 1}
+        offers |= {"All sheets": {"sheets": ()}} if findings.choices.sheets else {}
+        text = f"The figures come from {words.listed([f'“{name}”' for name in read])}."
+        findings.assume(text, "sheets", sure=True, alternatives=offers)
+
+
+def _series(book: Book, families: list[Family], findings: Findings) -> tuple[Series, ...]:
+    sources = {grid.sheet: find_source(grid) for grid in book.grids}
+    any_source = next(filter(None, sources.values()), "")
+    titles = table_names([one.sheet for one in families], [one.caption for one in families])
+    shared = set.intersection(*(set(family.caption) for family in families))
+    series, tables = [], []
+    for family, title in zip(families, titles, strict=True):
+        context = [*family.caption, family.sheet] if len(families) > 1 else []
+        context = [part for part in context if part and part not in shared]
+        described = [piece.description for piece in family.pieces]
+        fallback = (title if len(families) > 1 else "") or family.title or Path(book.file).stem
+        names = short_names([one.parts for one in described], fallback)
+        if twice := [name for name, count in Counter(names).items() if count > 1]:
+            findings.assume(f"Series with the same heading were numbered: {words.listed(twice)}.")
+        source = sources.get(family.sheet) or any_source
+        for name, piece, one in zip(names, family.pieces, described, strict=True):
+            if not findings.drops(name):
+                label = " | ".join(dict.fromkeys([one.label or name, *context]))
+                kind = Kind.RATE if family.is_of_rates else one.kind
+                series.append(
+                    Series(name, piece.first, piece.values, label, one.unit, source, kind)
+                )
+                tables.append(title)
+    if not series:
+        raise _nothing_found(book.file, findings)
+    names = distinct_names([one.name for one in series], tables)
     return tuple(
-        replace(one, name=name, label=f"{one.label} | {sheet}" if len(tables) > 1 else one.label)
-        for one, name, sheet in zip(series, names, sheets, strict=True)
+        one if one.name == name else replace(one, name=name)
+        for one, name in zip(series, names, strict=True)
     )
 
 
-def _nothing_found(file: str, grids: list[Grid], axes: list[Axis | None]) -> TourCastError:
-    for axis in filter(None, axes):
+def _nothing_found(file: str, findings: Findings) -> TourCastError:
+    choices = findings.choices
+    for choice in ("exclude", "period_column", "orientation"):
+        if getattr(choices, choice):
+            undo = {"Undo that choice": {choice: getattr(ImportChoices(), choice)}}
+            message = f"{file} has no dated figures with this {named(choice)}. Change it."
+            return Question(message, choice, undo)
+    for axis in findings.axes:
         return TourCastError(
             f"{axis.grid.title} has periods in {axis.grid.column_name(axis.column)} but no "
             "figures for them. Put the figures beside the periods, as plain numbers."
         )
-    for view in (view for grid in grids for view in (grid, grid.turn())):
-        for column, cells in enumerate(view.cells[:200, :20].T):
-            if are_parts([view.word(content) for content in view.distinct(cells)]):
-                return TourCastError(
-                    f"{view.title}: the periods in {view.column_name(column)} have no year. "
-                    "Add a column headed Year, or write them as 2024-07."
-                )
     return TourCastError(
         f"{file} has no dates: no column or row holds periods. Add a column of them, written "
         "as 2024-07, Jul 2024, 2024-Q3, 2024 or 2024-07-15, and separate the columns of a text "

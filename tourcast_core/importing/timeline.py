@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from tourcast_core.importing.axis import SERIAL_DAYS, Axis
-from tourcast_core.importing.choices import ImportChoices, named
-from tourcast_core.importing.dates import FISCAL, ORDERS, Readings, in_year, read_part, read_period
-from tourcast_core.importing.grid import BLANK, fill_down, first_places
+from tourcast_core.importing.axis import Axis
+from tourcast_core.importing.choices import named
+from tourcast_core.importing.dates import FISCAL, NAMED, ORDERS, Readings
+from tourcast_core.importing.findings import Findings
+from tourcast_core.importing.stamps import read_stamps
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Flags, Integers
 
 NO_PERIOD = -1
-_EXCEL_DAY_ZERO = date(1899, 12, 30)
 _STRAY_DAYS = 20 * 365
 
 
@@ -26,66 +25,64 @@ class Timeline:
 
     periods: list[Period]
     of_row: Integers
-    notes: list[str]
+
+    def like(self, other: Timeline) -> Timeline:
+        """With a period, too, for the rows that `other` dates from the row above."""
+        same = np.full(len(other.periods) + 1, NO_PERIOD)
+        dated = self.of_row != NO_PERIOD
+        same[other.of_row[dated]] = self.of_row[dated]
+        return Timeline(
+            self.periods, np.where(other.of_row == NO_PERIOD, NO_PERIOD, same[other.of_row])
+        )
+
+    @cached_property
+    def starts(self) -> Integers:
+        return np.array([period.start for period in self.periods])
+
+    @cached_property
+    def per_year(self) -> Integers:
+        return np.array([period.frequency.per_year for period in self.periods])
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        return bool((self.per_year != self.per_year[0]).any())
 
 
-def read_timeline(axis: Axis, choices: ImportChoices) -> Timeline:
+def read_timeline(axis: Axis, findings: Findings, within: str | None = None) -> Timeline:
+    """`within` is the year or month that the axis lacks, once that is known."""
     grid = axis.grid
-    stamps = years = grid.cells[:, axis.column]
-    if axis.part is not None:
-        # A year is often written only once, above or beside its first month.
-        stamps = years = fill_down(years)
-        for column in axis.columns[1:]:
-            stamps = pd.factorize(stamps)[0] * len(grid.contents) + grid.cells[:, column]
-    of_row = pd.factorize(stamps)[0]
-    first_rows = first_places(of_row)
-    readings = [_read(axis, row, grid.word(years[row]), choices) for row in first_rows]
+    of_row, first_rows, readings = read_stamps(axis, findings, within)
     dated: Flags = np.array([bool(reading) for reading in readings])
     of_row = np.where(dated, np.cumsum(dated) - 1, NO_PERIOD)[of_row]
     rows = first_rows[dated]
     if not len(rows):
         raise grid.error(0, axis.column, "the periods cannot be read. Write them as 2024-07.")
-    periods = _settle(axis, rows, [reading for reading in readings if reading], choices)
+    periods = _settle(axis, rows, [reading for reading in readings if reading], findings)
     _check_years(axis, rows, periods)
-    notes = []
-    if periods[0].frequency is Frequency.MONTHLY and _spacing(periods) == 3:
-        notes.append("The months are three apart, so each was read as the quarter that holds it.")
-    return Timeline(_regular(periods), of_row, notes)
-
-
-def _read(axis: Axis, row: int, text: str, choices: ImportChoices) -> Readings:
-    grid = axis.grid
-    if axis.serial and text.partition(".")[0].isdecimal():
-        number = int(text.partition(".")[0])
-        text = str(_EXCEL_DAY_ZERO + timedelta(number)) if number in SERIAL_DAYS else ""
-    readings = read_period(text, choices.fiscal_start or 1)
-    if axis.part is None:
-        return readings
-    years = {key: year for key, year in readings.items() if year.frequency is Frequency.YEARLY}
-    if grid.cells[row, axis.part] == BLANK:
-        return years if grid.cells[row, axis.column] != BLANK else {}
-    text = grid.text(row, axis.part)
-    part = (axis.part_frequency, int(text)) if text.isdecimal() else read_part(text)
-    if part is None:
-        return {}
-    try:
-        periods = {k: in_year(year.start // 12, part, year.year_start) for k, year in years.items()}
-        if axis.day is None:
-            return periods
-        day = int(grid.text(row, axis.day))
-        return {
-            k: Period.starting(month.first_day.replace(day=day)) for k, month in periods.items()
-        }
-    except (ValueError, OverflowError):
-        return {}
+    if len({period.year_start for period in periods if period.frequency.step == 12}) > 2:
+        findings.assume("Each figure covers twelve months, and was put at the last of them.")
+        periods = [Period(Frequency.MONTHLY, period.start + 11) for period in periods]
+    regular = _regular(periods)
+    before, after = periods[-1].frequency, regular[-1].frequency
+    if before is not after:
+        findings.assume(
+            f"Each date stands for a {after.noun}: {grid.quote(rows[-1], axis.columns[-1])} is "
+            f"{regular[-1]}.",
+            sure=before is Frequency.DAILY and regular[-1].year_start == 1,
+        )
+    return Timeline(regular, of_row)
 
 
 def _settle(
-    axis: Axis, rows: Integers, readings: list[Readings], choices: ImportChoices
+    axis: Axis, rows: Integers, readings: list[Readings], findings: Findings
 ) -> list[Period]:
     """The one convention that reads every cell, or that alone makes a regular calendar."""
-    grid, column = axis.grid, axis.column
+    grid, column, choices = axis.grid, axis.column, findings.choices
     conventions = [*([choices.date_order] if choices.date_order else ORDERS), FISCAL]
+    if any(FISCAL in reading and ORDERS[0] not in reading for reading in readings):
+        # Calendar years and months may stand among fiscal years, but 2011-12 is one of those.
+        readings = [dict.fromkeys(ORDERS, r[FISCAL]) if FISCAL in r else r for r in readings]
+    readings = [dict.fromkeys(ORDERS, r[NAMED]) if NAMED in r else r for r in readings]
     fits = {key: sum(key in reading for reading in readings) for key in conventions}
     if (most := max(fits.values())) < len(readings):
         best = next(key for key in conventions if fits[key] == most)
@@ -100,24 +97,26 @@ def _settle(
     for key in conventions:
         if fits[key] == most:
             options.setdefault(tuple(reading[key] for reading in readings), key)
-    ranked = sorted(options, key=lambda periods: -_density(list(periods)))
+    ranked = list(options)
+    if len(ranked) > 1:
+        ranked.sort(key=lambda periods: -_density(list(periods)))
     chosen = ranked[0]
     rival = ranked[1] if len(ranked) > 1 and FISCAL not in options.values() else None
     if rival and _density(list(rival)) > _density(list(chosen)) / 2:
         at = next(index for index in range(len(rows)) if chosen[index] != rival[index])
-        raise grid.error(
+        days = [periods[at].first_day for periods in (chosen, rival)]
+        raise grid.ask(
             rows[at],
             column,
-            f"{grid.quote(rows[at], column)} could be {chosen[at].first_day:%d %B %Y} or "
-            f"{rival[at].first_day:%d %B %Y}. Set {named('date_order')}.",
+            f"{grid.quote(rows[at], column)} could be {days[0]:%d %B %Y} or {days[1]:%d %B %Y}.",
+            "date_order",
+            {f"{p[at].first_day:%d %B %Y}": {"date_order": options[p]} for p in (chosen, rival)},
         )
-    if options[chosen] == FISCAL and choices.fiscal_start is None:
-        raise grid.error(
-            rows[0],
-            column,
-            f"{grid.quote(rows[0], column)} is in a fiscal year, and the file does not say when "
-            f"that starts. Set {named('fiscal_start')}.",
-        )
+    for row, reading, period in zip(rows, readings, chosen, strict=True):
+        if len({reading.get(order) for order in ORDERS}) > 1 and period.frequency.in_days:
+            text = f"{grid.quote(row, column)} is {period.first_day:%d %B %Y}."
+            findings.assume(text, "date_order", options[chosen], sure=True)
+            break
     return list(chosen)
 
 
@@ -145,14 +144,20 @@ def _regular(periods: list[Period]) -> list[Period]:
         steady = len({day.day for day in dates}) == 1 or all(day.day > 25 for day in dates)
         unbroken = len(dates) > 3 and (max(dates) - min(dates)).days < 31 * len(dates)
         if monthly and (steady or unbroken):
-            month = Period.of(Frequency.MONTHLY, 1970)
-            periods = [month.containing(p.start) if p.frequency.in_days else p for p in periods]
+            months = Period.of(Frequency.MONTHLY, 1970)
+            periods = [months.containing(p.start) if p.frequency.in_days else p for p in periods]
         elif _spacing(days) == 7 and len(days) == len(periods):
             return [Period(Frequency.WEEKLY, period.start) for period in periods]
     if any(period.frequency is not Frequency.MONTHLY for period in periods):
         return periods
     step = _spacing(periods)
     at_an_end = periods[0].start % step in (0, step - 1)
+    if days and step == 12 and not at_an_end and (month := periods[0].start % 12 + 1) % 3 < 2:
+        # A fiscal year is dated by its last month (June) or by its first (July).
+        back = 11 if month % 3 == 0 else 0
+        return [
+            Period(Frequency.YEARLY, p.start - back, (p.start - back) % 12 + 1) for p in periods
+        ]
     if step == 3 or (days and step in (6, 12) and at_an_end):
         frequency = next(f for f in Frequency if f.step == step and not f.in_days)
         return [Period(frequency, period.start - period.start % step) for period in periods]
@@ -160,7 +165,7 @@ def _regular(periods: list[Period]) -> list[Period]:
 
 
 def _check_years(axis: Axis, rows: Integers, periods: list[Period]) -> None:
-    """Refuse years that are mistyped, fiscal, or confused with days ("15-Jan")."""
+    """Refuse years that are mistyped, or confused with days ("15-Jan")."""
     grid, column = axis.grid, axis.column
     days = np.array([period.day for period in periods])
     digits = sum(character.isdecimal() for character in grid.text(rows[-1], column))
@@ -173,18 +178,11 @@ def _check_years(axis: Axis, rows: Integers, periods: list[Period]) -> None:
             f"{grid.quote(rows[0], column)} seems to be a day without a year. "
             "Write the dates with their years in full.",
         )
-    if monthly and axis.part is not None and abs(direction := np.median(steps)) == 1:
-        for row in rows[1:][steps == -11 * direction]:
-            raise grid.error(
-                row,
-                column,
-                "the months pass from one calendar year to the next, but the year stays the same. "
-                "Correct it, or write fiscal years as 2023/24.",
-            )
     one_year = len({period.first_day.year for period in periods}) == 1
     daily = periods[0].frequency is Frequency.DAILY
     if (
         daily
+        and axis.day is None
         and one_year
         and len(days) > 12
         and np.isin(np.abs(np.diff(days)), range(28, 32)).mean() > 0.8
@@ -197,10 +195,10 @@ def _check_years(axis: Axis, rows: Integers, periods: list[Period]) -> None:
         )
     order = np.argsort(days)
     gaps = np.diff(days[order])
-    if len(gaps) > 2 and gaps.max() > max(_STRAY_DAYS, 10 * np.median(gaps)):
+    if len(gaps) > 1 and gaps.max() > max(_STRAY_DAYS, 10 * np.sort(gaps)[(len(gaps) - 1) // 2]):
         cut = int(gaps.argmax()) + 1
         strays = min(order[:cut], order[cut:], key=len)
-        if len(strays) <= 2:
+        if len(strays) <= 2 or gaps.max() > 3 * _STRAY_DAYS:
             row = rows[strays[0]]
             raise grid.error(
                 row,

@@ -4,14 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
-
-_LANGUAGES = (
-    "es fr de it pt nl sv da nb fi is pl cs sk sl hr hu ro bg el tr ru uk et lv lt ca id ms th "
-    "ar he hi sw fil"
-).split()
+from functools import lru_cache
 
 
+@lru_cache(maxsize=65536)
 def fold(text: str) -> str:
     """Lower case, without accents, and with plain digits, spaces and hyphens."""
     if not text.isascii():
@@ -28,25 +24,59 @@ def _any_of(latin: str, other: str = "") -> re.Pattern[str]:
 
 
 YEAR = _any_of(
-    "year yr ano anio annee jahr anno jaar ar rok tahun yil год", "^年度?$ ^[연년]도?$ ^ปี$"
+    "years? yr anos? anio any annees? jahre? anno jaar ar ari vuosi aasta rok ev godina tahun yil"
+    " yıl(?:lar)? год",
+    "^(?:民國|西元|西暦)?年[度別份]?(?=$|\\W) ^[연년]도?$ ^ปี",
 )
-MONTH = _any_of("month mon mth mes meses mois monat mese maand bulan месяц", "^月份?$ ^월$ ^เดือน$")
-QUARTER = _any_of("quarter qtr quartal trimestre kwartaal квартал", "季度 四半期 분기")
-WEEK = _any_of("week wk semana semaine woche kw settimana", "^[週周]$")
+MONTH = _any_of(
+    "months? mon mth mes meses mois monate? mese maand manad maned manudur kuukausi mesic miesiac"
+    " honap bulan ay(?:lar)? месяц",
+    "(?:^|\\W)月[份別]?(?=$|\\W) ^월$ ^เดือน$",
+)
+QUARTER = _any_of("quarters? qtr quartal trimestre kwartaal kvartal квартал", "季度 四半期 분기")
+HALF = _any_of("half semester semestre halbjahr")
+WEEK = _any_of("weeks? wk semana semaine woche kw settimana uke vecka", "^[週周]$")
 DAY = _any_of("day dia jour tag giorno dag", "^日$ ^일$")
-DATE = _any_of("date time period periodo periode fecha datum yyyymm", "日期 日付 年月 날짜")
+DATE = _any_of(
+    "dates? time periods? periodo perioden? fecha datum zeit tid yyyymm",
+    "日期 日付 年月別? 期間 時間 时间 날짜 시점",
+)
 _TIME_QUALIFIER = _any_of(
     "ref reference calendar fiscal financial iso of the and no nr num number name code id start "
-    "starting end ending ended beginning commencing visit arrival stay report reporting travel obs"
+    "season row labels starting end ending ended beginning "
+    "commencing visit arrival stay report reporting travel obs"
 )
-CODE = _any_of("id code codigo coordinate decimals latitude longitude lat lon rank", "^no\\.?$")
+CODE = _any_of(
+    "id codes? codigo coordinate decimals latitude longitude lat lon lng rank mult postcode zip"
+    " fips m49 iso",
+    "^no\\.?$ ^#$ コード 代碼 代码 코드",
+)
 REMARK = _any_of("notes? comments? remarks? status flags? footnotes? symbol updated? season source")
 STATUS = _any_of("actual final provisional preliminary revised estimated?")
-UNIT = re.compile(r"^(units?( of measure(ment)?)?|uom|unidad|unite|einheit|単位|单位|단위):?$")
-DERIVED = _any_of(
-    "(?:sub)?totale?s? totaal sum summe suma gesamt insgesamt average avg mean median annual "
-    "ytd change growth share cumulative yoy year.to.date",
-    r"% \d{4}\D+(?:19|20)\d\d$ 合計 合计 总计 總計 ^計$ 합계 ^계$ รวม",
+UNIT = re.compile(
+    r"^(units?( of measure(ment)?)?|uom|unidad|unite|unita|eenheid|單位|einheit|単位|单位|단위):?$"
+)
+TOTAL = _any_of(
+    "(?:sub)?totale?s? totaal totalt sum summe suma gesamt insgesamt toplam jumlah annual year"
+    " jahr ano annee итого всего",
+    "合計 合计 总计 總計 年計 小計 ^計$ 합계 ^계$ รวม",
+)
+GROWTH = _any_of(
+    "ytd year.to.date cumulative cumul acumulado kumuliert changes? chang chg cha growth yoy mom"
+    " y.o.y y/y m/m diff(?:erence)? var variacion variacao variazione variation evolution"
+    " veranderung(?:en)? degisim shares? cuota anteil",
+    "%.?(?:vs|ch|var|inc) 伸率 伸び率 前年.*比 増減 增減 增减 增长 成長率 同比 "
+    "环比 構成比 累計 累计 "
+    "성장률 증감 구성비 누계 เปลี่ยนแปลง",
+)
+DERIVED = re.compile(
+    "|".join([TOTAL.pattern, GROWTH.pattern, r"\b(?:average|avg|mean|median|min|max)\b|%|平均"])
+    + r"|\d{4}\D+(?:19|20)\d\d$"
+)
+ABOUT_THE_FILE = _any_of(
+    "updated? extracted downloaded generated created published released? printed revised"
+    " retrieved copyright sources? notes? base as.(?:of|at) stand",
+    "© 更新 現在",
 )
 RATE = _any_of(
     "rates? ratio percent(?:age)? per pct pc share average avg mean median index price occupancy "
@@ -55,8 +85,9 @@ RATE = _any_of(
 )
 UNIT_NAME = re.compile(
     r"(?:in )?(?:%|per ?cent|['’]?000s?|thousands?|millions?|billions?|number|persons|nights)"
-    r"(?: of \w+)?"
+    r"(?: of \w+)?|[千万萬]?人次?|천?명"
 )
+SCALE = re.compile(r"(?i)thousands?|millions?|billions?")
 FOOTER = re.compile(r"©|(?:sources?|notes?|updated|last updated?)\b.*:|copyright")
 SOURCE = re.compile(r"(?:#\s*)?(?:(?:data )?source|fuente|quelle|fonte|bron)s?\s*(?::|$)\s*", re.I)
 
@@ -65,33 +96,10 @@ def listed(items: list[str]) -> str:
     return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
 
 
+@lru_cache(maxsize=4096)
 def names_time(heading: str) -> bool:
     """Whether a heading names a period or a part of one, and no measure such as "Day trips"."""
     rest = folded = fold(heading)
     for word in (YEAR, MONTH, QUARTER, WEEK, DAY, DATE):
         rest = word.sub(" ", rest)
     return rest != folded and not re.search(r"\w", _TIME_QUALIFIER.sub("", rest))
-
-
-def month_number(word: str) -> int | None:
-    """The month that a folded word names, in full or short."""
-    word = word.replace(".", "")
-    return _months("en").get(word) or (9 if word == "sept" else _months(*_LANGUAGES).get(word))
-
-
-@cache
-def _months(*languages: str) -> dict[str, int]:
-    from babel.dates import get_month_names
-
-    meanings: dict[str, set[int]] = {"set": {9}, "setiembre": {9}, "mrz": {3}, "janner": {1}}
-    for language in languages:
-        for width in ("wide", "abbreviated"):
-            for context in ("format", "stand-alone"):
-                for number, name in get_month_names(width, context, language).items():
-                    meanings.setdefault(fold(name).replace(".", ""), set()).add(number)
-    # A word such as "listopad" is a different month in neighbouring languages.
-    return {
-        word: min(numbers)
-        for word, numbers in meanings.items()
-        if len(numbers) == 1 and len(word) > 1 and not word.isdecimal()
-    }

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tourcast_core.errors import Cancelled, TourCastError
-from tourcast_core.importing import assembly, loading, read_file
+from tourcast_core.importing import limits, read_file
 from tourcast_core.progress import Progress
 
 YEARS = "Year,N\n2020,1\n2021,2\n2022,3\n"
@@ -21,12 +21,10 @@ REFUSED = {
         "M,N\n" + "".join(f"2026-{m % 12 + 1}-{12 + m // 12},5\n" for m in range(30)),
         "took for a day",
     ),
-    "shorter table above": (",2020,2021\nA,1,2\n\n,2017,2018,2019\nB,4,5,6", "second table"),
     "fiscal months": (
         "Year,Month,N\n2020,Nov,1\n2020,Dec,2\n2020,Jan,3\n2020,Feb,4",
         "row 4, column A: the months",
     ),
-    "another title": (f"Japan\n{YEARS}\nKorea\nYear,N\n2023,4\n2024,5", "second table"),
     "month alone": ("Month,N\n2020-01,5\n2020-02,6\nMarch,7", "“March” is not a period"),
     "word": (YEARS + "2023,closed\n", "row 5, column B: “closed” is not a number"),
     "scaled": ("Year,A,B\n2020,1,12k\n2021,2,13k\n2022,3,15k", "row 2, column C: “12k”"),
@@ -39,13 +37,7 @@ REFUSED = {
     "open quote": (YEARS + '2023,"4\n', "row 5: a quotation mark"),
     "two marks": ("Year;N\n2020;1,5\n2021;2.5\n2022;3,5", "row 3, column B: “2.5”"),
     "two orders": ("Date,N\n13/01/2024,1\n14/01/2024,2\n01/15/2024,3", "row 4, column A"),
-    "months across": ("Year,Jan,Feb\n2020,1,2\n2021,3,4", "years run one way"),
-    "months down": ("Month,2020,2021\nJan,1,2\nFeb,3,4", "years run one way"),
-    "numbered quarters": ("Year,1,2,3,4\n2020,5,6,7,8\n2021,5,6,7,9", "years run one way"),
     "week numbers": ("Year,Week,N\n2020,1,5\n2020,2,6\n2021,1,7", "week numbers"),
-    "side by side": ("Year,A,Year,B\n2020,1,2010,4\n2021,2,2011,5\n2022,3,2012,6", "second table"),
-    "stacked": (YEARS + "\nYear,Other\n2023,4\n2024,5", "row 6, column B: a second table"),
-    "stacked across": (",2020,2021,2022\nA,1,2,3\n\n,2017,2018,2019\nB,4,5,6", "second table"),
 }
 
 
@@ -70,8 +62,6 @@ def test_one_message_names_the_cause(refusal, case):
             {"decimal_mark": "comma"},
             ("2020", [1234, 2345]),
         ),
-        ("Y,N\n2010-11,1\n2011-12,2", "--fiscal-start", {"fiscal_start": 7}, ("2010/11", [1, 2])),
-        ("Y,N\nFY2020,1\nFY2021,2", "no dates", None, None),
         (YEARS + "2022,5", "--repeats", {"repeats": "first"}, ("2020", [1, 2, 3])),
         (YEARS + "2022,5", "--repeats", {"repeats": "last"}, ("2020", [1, 2, 5])),
         (YEARS + "2022,5", "--repeats", {"repeats": "sum"}, ("2020", [1, 2, 8])),
@@ -80,8 +70,7 @@ def test_one_message_names_the_cause(refusal, case):
 )
 def test_an_open_question_names_its_answer(read, refusal, table, option, answer, expected):
     assert option in refusal(table)
-    if answer:
-        assert read(table, **answer) == {"N": expected}
+    assert read(table, **answer) == {"N": expected}
 
 
 def test_assumptions_are_stated(imported):
@@ -91,11 +80,9 @@ def test_assumptions_are_stated(imported):
     assert "read as 1234" in notes and "counted once" in notes and "row 5" in notes
 
 
-@pytest.mark.parametrize(
-    ("module", "limit"), [(loading, "MAX_BYTES"), (loading, "MAX_CELLS"), (assembly, "MAX_SERIES")]
-)
-def test_limits(refusal, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 1)
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_CELLS", "MAX_SERIES"])
+def test_limits(refusal, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 1)
     assert "the limit is" in refusal("Year,A,B\n2020,1,2\n2021,3,4")
 
 
