@@ -14,10 +14,23 @@ from tourcast_core.errors import TourCastError
 
 EPOCH = date(1970, 1, 1).toordinal()
 _EPOCH_MONTH = 1970 * 12
+_FACTS = {
+    "daily": (1, 365, "day"),
+    "weekly": (7, 52, "week"),
+    "monthly": (1, 12, "month"),
+    "quarterly": (3, 4, "quarter"),
+    "half-yearly": (6, 2, "half-year"),
+    "yearly": (12, 1, "year"),
+}
 
 
 class Frequency(Enum):
-    """How long a period is, finest first."""
+    """How long a period is, finest first.
+
+    `step` is a period's length: in days if `in_days`, and otherwise in months. `season` is the
+    periods in the shortest seasonal cycle: a week for days, and otherwise a year. `year_lag` is
+    those in a year's whole cycles: 364 days keep the weekdays in step.
+    """
 
     DAILY = "daily"
     WEEKLY = "weekly"
@@ -26,48 +39,15 @@ class Frequency(Enum):
     HALF_YEARLY = "half-yearly"
     YEARLY = "yearly"
 
-    @property
-    def in_days(self) -> bool:
-        """Whether periods are counted in days; the rest are counted in months."""
-        return self in (Frequency.DAILY, Frequency.WEEKLY)
-
-    @property
-    def step(self) -> int:
-        """A period's length, in days or in months."""
-        return _FACTS[self][0]
-
-    @property
-    def per_year(self) -> int:
-        """Whole periods in a year."""
-        return _FACTS[self][1]
-
-    @property
-    def season(self) -> int:
-        """Periods in the shortest seasonal cycle: a week for days, otherwise a year."""
-        return 7 if self is Frequency.DAILY else self.per_year
-
-    @property
-    def year_lag(self) -> int:
-        """Periods in the whole seasonal cycles of a year: 364 days keep the weekdays in step."""
-        return self.per_year // self.season * self.season
-
-    @property
-    def noun(self) -> str:
-        return _FACTS[self][2]
+    def __init__(self, value: str) -> None:
+        self.step, self.per_year, self.noun = _FACTS[value]
+        self.in_days = self.per_year > 12
+        self.season = 7 if self.noun == "day" else self.per_year
+        self.year_lag = self.per_year // self.season * self.season
 
     def count(self, periods: int) -> str:
         """A length in words, such as "18 months"."""
         return f"{periods:,} {self.noun}{'' if periods == 1 else 's'}"
-
-
-_FACTS = {
-    Frequency.DAILY: (1, 365, "day"),
-    Frequency.WEEKLY: (7, 52, "week"),
-    Frequency.MONTHLY: (1, 12, "month"),
-    Frequency.QUARTERLY: (3, 4, "quarter"),
-    Frequency.HALF_YEARLY: (6, 2, "half-year"),
-    Frequency.YEARLY: (12, 1, "year"),
-}
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,8 @@ def calibrate(test: Backtest, typical: bool) -> Calibration:
     """The spread of the last origin's forecast, which must not have failed.
 
     A few dozen overlapping errors are thin evidence. For a `typical` method, one that the expected
-    spread was fitted to, they get a quarter of the say; for any other, most of it.
+    spread was fitted to, they get a quarter of the say; for any other, and for days and weeks,
+    most of it.
     """
     rows = np.flatnonzero(~np.isnan(test.forecasts[:, 0]))
     origins, actuals, targets = test.origins[rows], test.actuals[rows], test.targets[rows]
@@ -39,6 +40,7 @@ def calibrate(test: Backtest, typical: bool) -> Calibration:
         [spread.surprises(row) for spread, row in zip(spreads, actuals, strict=True)]
     )
     year = test.series.frequency.per_year
+    typical &= not test.series.frequency.in_days
     sizes = np.minimum(np.abs(surprises), 4.0 if typical else 20.0)
     inside, checked = np.zeros(len(LEVELS)), 0
     for row, history in enumerate(histories):

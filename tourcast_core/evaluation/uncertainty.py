@@ -88,11 +88,14 @@ def expected_spread(history: Series, forecast: Floats) -> Spread:
     long = np.sqrt(long * _typical_change(logs - set_aside, lag, year, 0.1 * unit, 2 * long))
     long = long**0.9 * (0.08 * unit) ** 0.1
     elapsed = years
+    if history.frequency.in_days:
+        # Weather and holidays last for days, so neighbouring values understate the noise.
+        short = max(short, 0.7 * long)
     if year > 1:
         # A change on the year before is partly the two periods' own noise, which does not build up.
         long = np.sqrt(max(long**2 - 0.5 * short**2, 0.3 * long**2))
         elapsed = np.minimum(years, years**0.8)
-    noise, wander = np.full(horizon, 1.04 * short), 0.84 * long * np.sqrt(elapsed)
+    noise, wander = np.full(horizon, 1.1 * short), 0.84 * long * np.sqrt(elapsed)
     drift = 0.02 * unit * years
     if offset is None:
         return Spread(forecast, None, noise, wander, drift)

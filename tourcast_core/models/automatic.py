@@ -16,21 +16,26 @@ from tourcast_core.models.ets.family import Ets, Theta
 from tourcast_core.models.growth import GrowingBest, GrowingLevel, SeasonalGrowth
 from tourcast_core.models.recovery import AFTERMATH, Recovery, course_of, current_shock
 from tourcast_core.models.robust import deviation, median
-from tourcast_core.models.shocks.diagnosis import Diagnosis, State, diagnose
+from tourcast_core.models.shocks.diagnosis import State, diagnose
 from tourcast_core.models.transforms import Damped, Logged, SeasonallyAdjusted
 from tourcast_core.periods import Frequency
-from tourcast_core.series import Flags, Floats, Series
+from tourcast_core.series import Floats, Series
 
 
 @dataclass(frozen=True)
 class Member:
+    """`weights` are for days and weeks, for months to half-years, and for years.
+
+    Days and weeks are noisy, so steady levels get more say. A few yearly values cannot carry the
+    more flexible models.
+    """
+
     title: str
     model: Model
-    weight: float
-    yearly_weight: float  # a few yearly values cannot carry the more flexible models
+    weights: tuple[float, float, float]
 
     def weight_for(self, frequency: Frequency) -> float:
-        return self.yearly_weight if frequency is Frequency.YEARLY else self.weight
+        return self.weights[0 if frequency.in_days else 2 if frequency is Frequency.YEARLY else 1]
 
 
 def _seasonal(model: Model) -> Model:
@@ -38,19 +43,20 @@ def _seasonal(model: Model) -> Model:
 
 
 MEMBERS = (
-    Member("Current level with growth", SeasonallyAdjusted(GrowingLevel()), 4, 3),
-    Member("Last year's level with growth", SeasonallyAdjusted(GrowingLevel(True)), 2, 0),
-    Member("Seasonal naive with growth", _seasonal(SeasonalGrowth()), 2, 10),
-    Member("Best recent year with growth", GrowingBest(), 0, 3),
-    Member("Seasonal naive", _seasonal(SeasonalNaive()), 1, 0),
-    Member("Theta", SeasonallyAdjusted(Theta()), 2, 1),
-    Member("Theta on logs", Logged(SeasonallyAdjusted(Theta())), 1, 2),
-    Member("Exponential smoothing", _seasonal(Ets()), 2, 0),
-    Member("Exponential smoothing on logs", _seasonal(Logged(Ets(multiplicative=False))), 2, 0),
-    Member("Seasonal ARIMA", _seasonal(Sarima()), 2, 1),
-    Member("Seasonal ARIMA on logs", _seasonal(Logged(Sarima())), 2, 0),
+    Member("Current level with growth", SeasonallyAdjusted(GrowingLevel()), (3, 4, 2)),
+    Member("Last quarter's level with growth", SeasonallyAdjusted(GrowingLevel(0.25)), (4, 0, 0)),
+    Member("Last year's level with growth", SeasonallyAdjusted(GrowingLevel(1.0)), (5, 2, 0)),
+    Member("Seasonal naive with growth", _seasonal(SeasonalGrowth()), (2, 2, 12)),
+    Member("Seasonal naive", _seasonal(SeasonalNaive()), (0, 1, 0)),
+    Member("Best recent year with growth", GrowingBest(), (0, 0, 4)),
+    Member("Theta", SeasonallyAdjusted(Theta()), (2, 2, 0)),
+    Member("Theta on logs", Logged(SeasonallyAdjusted(Theta())), (0, 1, 1)),
+    Member("Exponential smoothing", _seasonal(Ets()), (0, 2, 0)),
+    Member("Exponential smoothing on logs", _seasonal(Logged(Ets(False))), (2, 2, 0)),
+    Member("Seasonal ARIMA", _seasonal(Sarima()), (2, 2, 1)),
+    Member("Seasonal ARIMA on logs", _seasonal(Logged(Sarima())), (0, 2, 0)),
 )
-_LAST_RESORT = Member("The last value", Naive(), 1, 1)
+_LAST_RESORT = Member("The last value", Naive(), (1, 1, 1))
 _RECOVERY_WEIGHT = 0.7
 
 
@@ -102,8 +108,9 @@ class FittedAutomatic(Fitted):
         diagnosis, length, year = diagnose(history), len(history), history.frequency.per_year
         paths = np.array([fit.forecast(diagnosis.cleaned, horizon) for fit in self.fits.values()])
         _rein_in(paths)
+        in_season = ~diagnosis.shut_ahead(horizon)
         if diagnosis.scale.offset is not None:
-            paths = np.where(_shut_seasons(diagnosis, horizon), 0.0, np.maximum(paths, 0.0))
+            paths = in_season * np.maximum(paths, 0.0)
         weights = np.array([member.weight_for(history.frequency) for member in self.fits], float)
         weights /= weights.sum()
         shock = current_shock(diagnosis)
@@ -111,7 +118,7 @@ class FittedAutomatic(Fitted):
             return weights, paths
         shares = course_of(diagnosis, shock).shares(horizon, year)
         usual = diagnosis.usual(shock, length + horizon)[length:]
-        recovering = np.where(_shut_seasons(diagnosis, horizon), 0.0, shares * usual)
+        recovering = in_season * shares * usual
         if shock.state is State.ONGOING:
             # The members forecast a world without the shock, so they too are scaled down.
             say, paths = _RECOVERY_WEIGHT, paths * shares
@@ -129,15 +136,3 @@ def _rein_in(paths: Floats) -> None:
         reach = max(4.0 * deviation(column), 0.1 * abs(centre))
         for k in range(column.size):
             paths[k, step] = min(max(column[k], centre - reach), centre + reach)
-
-
-def _shut_seasons(diagnosis: Diagnosis, horizon: int) -> Flags:
-    """The periods ahead whose season was zero in each of its last two normal cycles."""
-    values, season = diagnosis.series.values, diagnosis.series.frequency.season
-    shut = np.zeros(season, dtype=bool)
-    if season > 1 and (values[-2 * season :] == 0).any():
-        normal = np.where(diagnosis.in_shock, np.nan, values)
-        for step in range(min(season, values.size)):
-            same = normal[values.size - 1 - step :: -season]
-            shut[-1 - step] = same[~np.isnan(same)][:2].tolist() == [0, 0]
-    return np.resize(shut, horizon)

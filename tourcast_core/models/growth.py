@@ -81,16 +81,16 @@ class SeasonalGrowth(Model, Fitted):
 
 @dataclass(frozen=True)
 class GrowingLevel(Model):
-    """For seasonally adjusted values. The level is smoothed, or is the mean of a `whole_year`."""
+    """For seasonally adjusted values. The level is smoothed, or is the mean of the last `years`."""
 
-    whole_year: bool = False
+    years: float | None = None
 
     def minimum_length(self, frequency: Frequency) -> int:
         return 4
 
     def estimate(self, history: Series) -> Fitted:
-        if self.whole_year:
-            return _FittedLevel(None)
+        if self.years:
+            return _FittedLevel(0.0, self.years)
         logs = LogScale.suiting(history.values).forward(history.values)
         sample = Sample(logs / np.nanmean(np.abs(logs)), 1)
         return _FittedLevel(float(sample.estimate((ADDITIVE, NONE, NONE)).parameters[0]))
@@ -98,15 +98,19 @@ class GrowingLevel(Model):
 
 @dataclass(frozen=True)
 class _FittedLevel(Fitted):
-    alpha: float | None
+    alpha: float
+    years: float = np.inf
 
     def forecast(self, history: Series, horizon: int) -> Floats:
         year = history.frequency.per_year
-        ages = np.arange(len(history))[::-1]
-        weights = 1.0 * (ages < year) if self.alpha is None else (1 - self.alpha) ** ages
+        known = np.flatnonzero(~np.isnan(history.values))
+        ages = len(history) - 1 - known
+        weights = (1 - self.alpha) ** np.arange(known.size)[::-1] * (
+            ages < ages[-1] + self.years * year
+        )
         weights /= weights.sum()
         years = (np.arange(1, horizon + 1) + weights @ ages) / year
-        return np.asarray(weights @ bridged(history.values) * (1 + yearly_growth(history) * years))
+        return np.asarray(weights @ history.values[known] * (1 + yearly_growth(history) * years))
 
     def describe(self) -> str:
         return "the current level, with growth"

@@ -54,45 +54,43 @@ class Explained(Model):
             return None
         start = 0 if self.regressors else max(len(history) - _YEARS_USED * year, 0)
         rows = design(candidates, history, 0)
-        logs = _evidence(diagnosis, rows[: len(self.regressors)])
+        logs, doubted = _evidence(diagnosis, rows[: len(self.regressors)])
         rows[len(self.regressors) :, diagnosis.in_shock] = 0.0
         order = Order(0, 1, 1, 0, 1, 1, year)
         if history.frequency.in_days or len(history) < 3 * year or year == 1:
-            order = Order(1, 1, 1)
-            logs, rows = _without_seasons(logs, rows, history)
-        logs, rows = logs[start:], rows[:, start:]
+            order, logs = Order(1, 1, 1), _without_short_cycle(logs, history)
+        logs, doubted, rows = (logs - doubted)[start:], doubted[start:], rows[:, start:]
         chosen = [k for k in range(len(self.regressors)) if np.ptp(rows[k]) > 0]
         errors = estimate(Sample(logs, rows[chosen]), order)
         trials = [k for k in range(len(self.regressors), len(rows)) if np.ptp(rows[k]) > 1e-9]
         chosen = _add_helpful(errors, logs, rows, chosen, trials)
         if not chosen:
             return None
-        sample = Sample(logs, rows[chosen])
+        explained = errors.predict(Sample(logs, rows[chosen]), 0).effects @ rows[chosen]
+        # A doubted value that the chosen regressors go some way to explain is evidence after all.
+        sample = Sample(logs + doubted * (explained * doubted > 0.2 * doubted**2), rows[chosen])
         effects = estimate(sample, order, errors).predict(sample, 0).effects
         return Influences(tuple(candidates[k] for k in chosen), effects, diagnosis.scale)
 
 
-def _evidence(diagnosis: Diagnosis, given: Floats) -> Floats:
-    """The logs that effects are estimated from, with shocks filled in.
+def _evidence(diagnosis: Diagnosis, given: Floats) -> tuple[Floats, Floats]:
+    """The logs that effects are estimated from, with shocks filled in, and the part in doubt.
 
-    The largest one-off values go too: a holiday comes back, so it can spare them, and must not be
-    chosen just to explain one. What the planner's `given` regressors may explain is kept.
+    In doubt are the two largest one-off values: a holiday must not be chosen just to explain a
+    typing error. What the planner's `given` regressors may explain is left as it is.
     """
-    scale, history = diagnosis.scale, diagnosis.series
-    unexplained = ~given.any(axis=0)
-    values = diagnosis.calmed.values
+    unexplained, values = ~given.any(axis=0), diagnosis.calmed.values
     if len(given):
-        values = np.where(diagnosis.in_shock & unexplained, values, history.values)
-    logs, excess = np.array(scale.forward(values)), diagnosis.excess * unexplained
-    largest = np.argsort(-np.abs(excess))[:2]
-    logs[largest] -= excess[largest]
-    return logs
+        values = np.where(diagnosis.in_shock & unexplained, values, diagnosis.series.values)
+    doubted = diagnosis.excess * unexplained
+    doubted[np.argsort(-np.abs(doubted))[2:]] = 0.0
+    return diagnosis.scale.forward(values), doubted
 
 
-def _without_seasons(logs: Floats, rows: Floats, history: Series) -> tuple[Floats, Floats]:
-    """Only the short cycle is taken out: a yearly curve would swallow part of each holiday."""
+def _without_short_cycle(logs: Floats, history: Series) -> Floats:
+    """A yearly curve through days or weeks is left in, as it would swallow part of each holiday."""
     cycle = learn_seasons(logs, history.first).cycle
-    return (logs if cycle is None else logs - cycle[: logs.size]), rows
+    return logs if cycle is None else logs - cycle[: logs.size]
 
 
 def _add_helpful(

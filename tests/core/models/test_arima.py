@@ -7,9 +7,11 @@ from statsmodels.tsa.arima_process import arma_generate_sample
 from statsmodels.tsa.statespace.sarimax import SARIMAX
 from statsmodels.tsa.stattools import kpss as statsmodels_kpss
 
+from tests.core.made import monthly
 from tourcast_core.errors import FitError
 from tourcast_core.models.arima.differencing import differences_needed, kpss
 from tourcast_core.models.arima.engine import Order, Sample, estimate, estimate_grid
+from tourcast_core.models.arima.family import Sarima
 from tourcast_core.models.arima.likelihood import misfit, new_problem
 from tourcast_core.models.arima.search import pack
 
@@ -113,3 +115,17 @@ def test_kpss_equals_statsmodels_and_finds_a_unit_root():
     with warnings.catch_warnings(action="ignore"):
         assert kpss(noise.cumsum()) == pytest.approx(statsmodels_kpss(noise.cumsum(), nlags=3)[0])
     assert [differences_needed(noise, 2), differences_needed(noise.cumsum(), 2)] == [0, 1]
+
+
+def test_the_stepwise_search_finds_a_simulated_airline_model():
+    ar = np.convolve([1, -1], [1, *[0] * 11, -1])
+    ma = np.convolve([1, -0.4], [1, *[0] * 11, -0.6])
+    values = arma_generate_sample(ar, ma, 360, distrvs=np.random.default_rng(1).standard_normal)
+    values += 20 * np.sin(np.arange(360) * np.pi / 6)
+    values[[50, 200]] = np.nan
+    found = Sarima().fit(monthly(values)).estimate
+    assert (found.order.d, found.order.seasonal_d) == (1, 1)
+    truth = estimate(Sample(values), Order(0, 1, 1, 0, 1, 1, 12))
+    assert found.parameters <= truth.parameters + 1
+    chosen = estimate(Sample(values), found.order)
+    assert chosen.aicc <= truth.aicc

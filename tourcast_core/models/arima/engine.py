@@ -9,9 +9,15 @@ from statistics import NormalDist
 import numpy as np
 
 from tourcast_core.errors import FitError
-from tourcast_core.models.arima.likelihood import MOST_TERMS, Shape, misfit, new_problem
-from tourcast_core.models.arima.projection import difference, extend, smooth
-from tourcast_core.models.arima.search import clear_of_circle, climb, climb_grid, pack
+from tourcast_core.models.arima.likelihood import (
+    MOST_TERMS,
+    Shape,
+    misfit,
+    new_problem,
+    presample_size,
+)
+from tourcast_core.models.arima.projection import difference, project
+from tourcast_core.models.arima.search import clear_of_circle, climb_grid, climb_shape, pack
 from tourcast_core.models.base import bridged
 from tourcast_core.series import Floats
 
@@ -52,9 +58,16 @@ class Sample:
         self.regressors = np.empty((0, values.size)) if regressors is None else regressors
         self.gaps = np.flatnonzero(np.isnan(values))[-MOST_GAPS:]
         self.values = bridged(values)
+        self._columns: dict[tuple[int, ...], Floats] = {}
 
     def columns(self, order: Order) -> Floats:
         """Differenced rows: a dummy for each gap, the regressors, a constant, the values."""
+        key = order.d, order.seasonal_d, order.season, order.constant
+        if key not in self._columns:
+            self._columns[key] = self._differenced(order)
+        return self._columns[key]
+
+    def _differenced(self, order: Order) -> Floats:
         gaps, count = self.gaps.size, len(self.regressors)
         rows = np.zeros((gaps + count + order.constant + 1, self.length))
         rows[np.arange(gaps), self.gaps] = 1.0
@@ -112,22 +125,19 @@ class Estimate:
 
     def predict(self, sample: Sample, horizon: int) -> Prediction:
         """Forecast a sample, which may be longer than the one estimated on."""
-        order, gaps, length = self.order, sample.gaps.size, sample.length
-        problem = new_problem(sample.columns(order), gaps, order.shape)
-        coefficients, residuals, variance = smooth(pack(self.free, order.shape), problem)
-        effects = coefficients[gaps : gaps + len(sample.regressors)]
-        explained = np.zeros(length + horizon)
-        if effects.size:
-            explained = effects @ sample.regressors[:, : length + horizon]
-        cleared = sample.values - explained[:length]
-        cleared[sample.gaps] -= coefficients[:gaps]
-        trend = np.full(length + horizon, sample.centre(order))
+        order, count, centre = self.order, len(sample.regressors), sample.centre(self.order)
+        terms = np.empty((count + order.constant, sample.length + horizon))
+        if count:
+            terms[:count] = sample.regressors[:, : sample.length + horizon]
         if order.constant:
-            trend += coefficients[-1] * _constant_path(order, length + horizon)
-        errors = cleared - trend[:length]
-        path = extend(errors, residuals, problem, order.d, order.seasonal_d, horizon)
-        mean = path + trend[length:] + explained[length:]
-        return Prediction(mean, residuals, variance, effects, cleared)
+            terms[-1] = _constant_path(order, sample.length + horizon)
+        columns, differences = sample.columns(order), (order.d, order.seasonal_d)
+        path, residuals, variance, coefficients, filled = project(
+            self.free, columns, sample.gaps, order.shape, differences, sample.values - centre, terms
+        )
+        effects = coefficients[:count]
+        cleared = filled + centre - effects @ terms[:count, : sample.length]
+        return Prediction(path + centre, residuals, variance, effects, cleared)
 
     def interval(self, sample: Sample, horizon: int, level: float) -> tuple[Floats, Floats]:
         """The model's own exact interval, for a `level` such as 0.95.
@@ -158,12 +168,12 @@ def estimate(sample: Sample, order: Order, start: Estimate | None = None) -> Est
     """Maximum likelihood for one order, climbing from `start` or from white noise."""
     if max(order.shape[:4]) > MOST_TERMS:
         raise FitError(f"ARIMA takes at most {MOST_TERMS} terms of each kind")
-    problem = new_problem(sample.columns(order), sample.gaps.size, order.shape)
-    count, length = problem.columns.shape
-    if length < max(problem.system.shape[0] + 1, count + sum(order.shape[:4])):
+    columns = sample.columns(order)
+    count, length = columns.shape
+    if length < max(presample_size(order.shape) + 1, count + sum(order.shape[:4])):
         raise FitError(f"too short for {order}")
     free = np.zeros((4, MOST_TERMS)) if start is None else start.free.copy()
-    height = climb(free, problem)
+    height = climb_shape(free, columns, sample.gaps.size, order.shape)
     return Estimate(order, free, height, length - sample.gaps.size, len(sample.regressors))
 
 

@@ -39,9 +39,14 @@ class Problem(NamedTuple):
 
 
 @kernel
-def new_problem(columns: Floats, gaps: int, shape: Shape) -> Problem:
+def presample_size(shape: Shape) -> int:
     p, q, seasonal_p, seasonal_q, season = shape
-    reach = max(p + seasonal_p * season, q + seasonal_q * season)
+    return max(p + seasonal_p * season, q + seasonal_q * season)
+
+
+@kernel
+def new_problem(columns: Floats, gaps: int, shape: Shape) -> Problem:
+    reach = presample_size(shape)
     count, length = columns.shape
     return Problem(
         columns,

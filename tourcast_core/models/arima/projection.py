@@ -3,8 +3,9 @@
 import numpy as np
 
 from tourcast_core.kernels import kernel
-from tourcast_core.models.arima.likelihood import Problem, misfit
-from tourcast_core.series import Floats
+from tourcast_core.models.arima.likelihood import Problem, Shape, misfit, new_problem
+from tourcast_core.models.arima.search import pack
+from tourcast_core.series import Floats, Integers
 
 
 @kernel
@@ -21,7 +22,39 @@ def difference(rows: Floats, ordinary: int, seasonal: int, season: int) -> Float
 
 
 @kernel
-def smooth(point: Floats, problem: Problem) -> tuple[Floats, Floats, float]:
+def project(
+    free: Floats,
+    columns: Floats,
+    gaps: Integers,
+    shape: Shape,
+    differences: tuple[int, int],
+    values: Floats,
+    terms: Floats,
+) -> tuple[Floats, Floats, float, Floats, Floats]:
+    """The forecast, the innovations and their variance, the coefficients, and the filled values.
+
+    `terms` has an undifferenced row for each regressor and any constant, running on past `values`
+    to the end of the forecast.
+    """
+    problem, length = new_problem(columns, gaps.size, shape), values.size
+    coefficients, innovations, variance = _smooth(pack(free, shape), problem)
+    filled, errors, explained = values.copy(), np.empty(length), np.zeros(terms.shape[1])
+    for k in range(gaps.size):
+        filled[gaps[k]] -= coefficients[k]
+    for k in range(len(terms)):
+        for t in range(explained.size):
+            explained[t] += coefficients[gaps.size + k] * terms[k, t]
+    for t in range(length):
+        errors[t] = filled[t] - explained[t]
+    ahead = explained.size - length
+    path = _extend(errors, innovations, problem, differences[0], differences[1], ahead)
+    for h in range(ahead):
+        path[h] += explained[length + h]
+    return path, innovations, variance, coefficients[gaps.size :], filled
+
+
+@kernel
+def _smooth(point: Floats, problem: Problem) -> tuple[Floats, Floats, float]:
     """The regression coefficients, the expected innovations and their variance."""
     misfit(point, problem)
     products, filtered, system = problem.products, problem.filtered, problem.system
@@ -48,7 +81,7 @@ def smooth(point: Floats, problem: Problem) -> tuple[Floats, Floats, float]:
 
 
 @kernel
-def extend(
+def _extend(
     errors: Floats, innovations: Floats, problem: Problem, ordinary: int, seasonal: int, ahead: int
 ) -> Floats:
     """Forecasts of the undifferenced errors."""

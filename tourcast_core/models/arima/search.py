@@ -48,6 +48,12 @@ def climb(free: Floats, problem: Problem) -> float:
 
 
 @kernel
+def climb_shape(free: Floats, columns: Floats, gaps: int, shape: Shape) -> float:
+    """`climb`, for callers in Python, to whom a Problem is slow to hand."""
+    return climb(free, new_problem(columns, gaps, shape))
+
+
+@kernel
 def pack(free: Floats, shape: Shape) -> Floats:
     point = np.empty(shape[0] + shape[1] + shape[2] + shape[3])
     at = 0

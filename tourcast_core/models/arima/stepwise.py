@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import contextlib
+import itertools
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -47,32 +49,30 @@ def search_stepwise(sample: Sample, order: Order) -> Estimate:
 
 
 def _descend(sample: Sample, best: Estimate) -> Estimate:
-    tried = {best.order}
+    tried, lowest = {best.order}, best.aicc if best.sound else np.inf
     while True:
         origin = best
         for order in _neighbours(origin.order):
             if order not in tried:
                 tried.add(order)
-                try:
-                    best = min(best, estimate(sample, order, origin), key=_score)
-                except FitError:
-                    continue
+                with contextlib.suppress(FitError):
+                    candidate = estimate(sample, order, origin)
+                    if candidate.aicc < lowest and candidate.sound:
+                        best, lowest = candidate, candidate.aicc
         if best is origin:
             if not best.sound:
                 raise FitError("no ARIMA order gave a sound fit")
             return best
 
 
-def _score(candidate: Estimate) -> float:
-    return candidate.aicc if candidate.sound else np.inf
-
-
-def _neighbours(order: Order) -> Iterator[Order]:
-    for step in _STEPS:
-        for sign in (1, -1):
-            terms = {name: getattr(order, name) + sign * size for name, size in step.items()}
-            allowed = all(0 <= count <= _MOST_TERMS[name] for name, count in terms.items())
-            if allowed and (order.season > 1 or terms.keys() <= {"p", "q"}):
-                yield replace(order, **terms)
+@cache
+def _neighbours(order: Order) -> tuple[Order, ...]:
+    found = []
+    for step, sign in itertools.product(_STEPS, (1, -1)):
+        terms = {name: getattr(order, name) + sign * size for name, size in step.items()}
+        allowed = all(0 <= count <= _MOST_TERMS[name] for name, count in terms.items())
+        if allowed and (order.season > 1 or terms.keys() <= {"p", "q"}):
+            found.append(replace(order, **terms))
     if order.d + order.seasonal_d == 1:
-        yield replace(order, constant=not order.constant)
+        found.append(replace(order, constant=not order.constant))
+    return tuple(found)

@@ -13,7 +13,7 @@ from tourcast_core.models.robust import mean, median
 from tourcast_core.models.seasons import Seasons, learn_seasons
 from tourcast_core.models.shocks import scan
 from tourcast_core.models.shocks.blocks import Blocks
-from tourcast_core.models.shocks.repair import doubtful, one_offs, repair
+from tourcast_core.models.shocks.repair import closed_seasons, doubtful, one_offs, repair
 from tourcast_core.models.transforms import LogScale
 from tourcast_core.series import Flags, Floats, Integers, Series
 
@@ -98,6 +98,15 @@ class Diagnosis:
             return self.calmed
         return self.series.with_values(self.scale.shifted(self.calmed.values, -self.excess))
 
+    def shut_ahead(self, horizon: int) -> Flags:
+        """The periods ahead that fall in a closed season, of the week or of the year."""
+        values, frequency = self.series.values, self.series.frequency
+        shut = np.zeros(horizon, dtype=bool)
+        if self.scale.offset is not None and not values[-frequency.year_lag :].min() > 0:
+            for cycle in {frequency.season, frequency.year_lag} - {1}:
+                shut |= np.resize(closed_seasons(values, self.in_shock, cycle), horizon)
+        return shut
+
     def usual(self, shock: Shock, length: int) -> Floats:
         """The level before a shock, held with its seasons, for `length` periods from the start."""
         return np.maximum(self.scale.back(shock.base + self.seasons.along(length)), 0.0)
@@ -115,7 +124,7 @@ def diagnose(series: Series) -> Diagnosis:
     blocks = Blocks.of(series)
     left_out = doubtful(logs, series.frequency.year_lag)
     for _ in range(2):
-        seasons = learn_seasons(np.where(left_out, np.nan, logs), series.first)
+        seasons = _seasons_without(left_out, logs, series)
         effects = seasons.along(logs.size)
         adjusted = np.where((effects < _SHUT_SEASON) & (logs < 0.5), np.nan, logs - effects)
         shocks, jumps = _breaks(adjusted, blocks)
@@ -124,11 +133,20 @@ def diagnose(series: Series) -> Diagnosis:
         if np.count_nonzero(~found) < 3 * year:
             # With so few normal years, the open part of a shock must help to show the seasons.
             found &= ~(adjusted > max((s.base for s in shocks), default=0.0) - scan.COLLAPSE)
-        if np.array_equal(found, left_out) or np.count_nonzero(~found) < year:
+        if np.array_equal(found, left_out):
             break
         left_out = found
     measured = tuple(_measured(shock, adjusted, blocks, scale) for shock in shocks)
     return Diagnosis(series, scale, seasons, adjusted, measured, jumps)
+
+
+def _seasons_without(left_out: Flags, logs: Floats, series: Series) -> Seasons:
+    """With under a year left, or little more after a climb, the seasons cannot be told apart."""
+    year = series.frequency.per_year
+    needed = 1.25 * year if left_out[:year].any() else year
+    if left_out.any() and np.count_nonzero(~left_out) < needed:
+        return Seasons(series.first)
+    return learn_seasons(np.where(left_out, np.nan, logs), series.first)
 
 
 def _breaks(adjusted: Floats, blocks: Blocks) -> tuple[list[Shock], tuple[int, ...]]:

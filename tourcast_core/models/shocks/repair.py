@@ -13,9 +13,16 @@ _LEAST_ONE_OFF = 0.2
 
 @kernel
 def doubtful(logs: Floats, year: int) -> Flags:
-    """Periods at under half of what the same season reached in the four years before."""
+    """Periods at under half of what the same season reached in the four years before.
+
+    The first year has none before it, so it is held against those after.
+    """
     low = np.zeros(logs.size, np.bool_)
+    for t in range(min(year, logs.size)):
+        for later in range(t + year, min(t + 4 * year + 1, logs.size), year):
+            low[t] = low[t] or logs[t] < logs[later] - 2.0 * COLLAPSE
     for t in range(year, logs.size):
+        low[t] = low[t - year] and t < 3 * year and logs[t] < logs[t - year] + COLLAPSE
         for back in range(year, min(4 * year, t) + 1, year):
             low[t] = low[t] or logs[t] < logs[t - back] - COLLAPSE
     return low
@@ -72,3 +79,21 @@ def one_offs(adjusted: Floats, year: int, in_logs: bool) -> Floats:
             if abs(distances[t]) > 5.0 * nearby and not stepped:
                 excess[t] = distances[t]
     return excess
+
+
+@kernel
+def closed_seasons(values: Floats, in_shock: Flags, cycle: int) -> Flags:
+    """For each period of the next cycle, whether its season has lately had nothing in it.
+
+    That is zero in its last two normal cycles, or no report at all in three cycles or more.
+    """
+    closed = np.zeros(cycle, np.bool_)
+    for step in range(cycle):
+        zeros = gaps = 0
+        for t in range(values.size - cycle + step, -1, -cycle):
+            if values[t] > 0.0 and not in_shock[t]:
+                break
+            zeros += values[t] == 0.0 and not in_shock[t]
+            gaps = gaps + 1 if np.isnan(values[t]) else -values.size
+        closed[step] = zeros >= 2 or gaps >= 3
+    return closed

@@ -9,7 +9,7 @@ from tourcast_core.series import Floats
 RECOVERED, SETTLED, ONGOING, JUMP = 0, 1, 2, 3
 
 # A break must be this many robust standard deviations, and also this large in logs.
-_SIGNIFICANT = 4.0
+_SIGNIFICANT = 4.5
 _LEAST_FALL = 0.12
 _LEAST_JUMP = 0.2
 # A fall to under half is a collapse: it is not over merely because nothing is moving.
@@ -32,9 +32,15 @@ def scan(adjusted: Floats, year: int) -> Floats:
         normal[:t] = median(adjusted[t - 1 : t + lookback])
     t = max(t, lookback)
     while t < length:
-        base = median(normal[t - lookback : t]) + min(drift, 0.0)
+        base = adjusted[t] - surprises[0, t] + min(drift, 0.0)
+        if count and t < found[count - 1, 2] + lookback:
+            base = median(normal[t - lookback : t]) + min(drift, 0.0)
         step, stop, kind = adjusted[t] - base, t + 1, -1
-        if abs(step) > max(1.5 * usual[0], 0.04):
+        # Local noise is slow to measure, and is never under half the usual.
+        least = 0.5 * usual[0], 0.5 * usual[1]
+        if abs(step) > 1.5 * usual[0] and (
+            step > 0.5 * _LEAST_JUMP or _falls(adjusted[t:], base, least, year)
+        ):
             noise = _noise_at(surprises, usual, t, year)
             if _falls(adjusted[t:], base, noise, year):
                 stop, kind = _follow(adjusted, t, base, noise, year)
@@ -74,7 +80,7 @@ def _opening_climb(adjusted: Floats, year: int) -> tuple[int, float]:
         if levels[t] > plateau - 0.15:
             return t, plateau
     # Still climbing, toward a level not yet seen: as far again as in the last half-year.
-    return adjusted.size, plateau + min(max(levels[-1] - levels[-1 - half], 0.0), COLLAPSE)
+    return adjusted.size, plateau + min(max(levels[-1] - levels[-1 - half], 0.0), 0.3)
 
 
 @kernel

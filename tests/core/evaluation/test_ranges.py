@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from statsmodels.stats.diagnostic import acorr_ljungbox
+
+from tests.core.made import closure, forecast, monthly, said, seasonal
+from tourcast_core.backtest import Plan, backtest
+from tourcast_core.evaluation.ranges import calibrate
+from tourcast_core.evaluation.residuals import ljung_box
+from tourcast_core.evaluation.uncertainty import expected_spread
+from tourcast_core.models import BY_ID
+
+
+def wandering(seed):
+    walk = np.random.default_rng(1000 + seed).normal(0, 0.02, 132).cumsum()
+    return seasonal(132, noise=0.04, seed=seed) * np.exp(walk)
+
+
+@pytest.mark.parametrize("model", ["auto", "snaive"])
+def test_ranges_hold_their_share_of_simulated_futures(model):
+    held, sums = [], []
+    for seed in range(40):
+        series, future = monthly(wandering(seed)[:120]), wandering(seed)[120:]
+        test = backtest(series, BY_ID[model].model, Plan.leading_up_to_now(series, 12))
+        spread = calibrate(test, typical=model == "auto").spread
+        held.append(
+            [(lo <= future) & (future <= hi) for lo, hi in map(spread.interval, (0.8, 0.95))]
+        )
+        totals = spread.paths(np.random.default_rng(0).normal(size=(500, 25))).sum(axis=1)
+        sums.append(np.quantile(totals, 0.1) <= future.sum() <= np.quantile(totals, 0.9))
+    narrow, wide = np.mean(held, axis=(0, 2))
+    assert narrow == pytest.approx(0.8, abs=0.08)
+    assert wide == pytest.approx(0.95, abs=0.045)
+    assert np.mean(sums) == pytest.approx(0.8, abs=0.17)
+
+
+def test_sample_paths_agree_with_the_ranges():
+    series = monthly(seasonal(150) * closure(150, 120))
+    spread = expected_spread(series, BY_ID["auto"].model.fit(series).forecast(series, 12))
+    paths = spread.paths(np.random.default_rng(0).normal(size=(40_000, 25)))
+    expected = np.array(spread.interval(0.8))
+    assert np.quantile(paths, [0.1, 0.9], axis=0) == pytest.approx(expected, rel=0.02)
+    assert paths.min() >= 0
+
+
+def test_a_method_that_keeps_missing_gets_wider_ranges():
+    def width(model):
+        table = forecast(monthly(seasonal(growth=0.25)), model=model, horizon=6).table().frame
+        return (table["hi80"] / table["lo80"]).mean() - 1
+
+    assert width("snaive") > 1.5 * width("auto")
+
+
+def test_a_years_range_is_narrower_than_its_months_ranges_added_up():
+    result = forecast(monthly(seasonal(114)))
+    months, years = result.table().frame, result.table("years").frame.set_index("period")
+    assert years["actual_periods"].tolist() == [6, 0]
+    assert years["forecast"].tolist() == pytest.approx(
+        [seasonal(114)[108:].sum() + months["forecast"][:6].sum(), months["forecast"][6:18].sum()]
+    )
+    assert months["lo80"][6:18].sum() < years.loc["2015", "lo80"] < years.loc["2015", "forecast"]
+
+
+def test_the_forecast_is_the_weighted_sum_of_the_members_it_lists():
+    result = forecast(monthly(seasonal(150) * closure(150, 120)))
+    members = result.table("members").frame
+    assert members["weight"].sum() == pytest.approx(1)
+    expected = result.table().frame["forecast"].mean()
+    assert members["weight"] @ members["mean"] == pytest.approx(expected)
+    for words in (
+        "is not over",
+        "repeating the last season missed by",
+        "80% range held",
+        "one-step",
+    ):
+        assert words in said(result)
+
+
+def test_ljung_box_equals_statsmodels():
+    noise = np.random.default_rng(0).normal(size=80)
+    assert ljung_box(noise, 12) == pytest.approx(acorr_ljungbox(noise, [12])["lb_pvalue"].item())
