@@ -25,7 +25,7 @@ def check_undated(
         text = words.fold(f"{grid.word(years[row]) if axis.column != column else ''} {own}")
         beside = [words.fold(grid.word(cell)) for cell in grid.cells[row, : column + 3]]
         total = is_span(own) or any(map(words.DERIVED.search, [text, *(beside * (not own))]))
-        total = total or words.DERIVED.search(words.fold(own)) or findings.drops(own)
+        total = total or bool(words.DERIVED.search(words.fold(own))) or findings.drops(own)
         mistyped = any(character.isdecimal() for character in own) and len(own) < 25
         inside = rows[0] < row < rows[-1]
         if not total and (mistyped or read_part(own) or inside):

@@ -82,16 +82,26 @@ def _large(file: str, text: str, options: dict[str, Any]) -> Grid:
     samples = [set(cells[len(head) // 2 :]).difference(_GAPS) for cells in head.T]
     plain = [at for at, sample in enumerate(samples) if _plain_numbers(sample)]
     long = any(len(cell) > 15 for at in plain for cell in samples[at])
-    body = pd.read_csv(
+    # pandas turns categories that look like numbers into numbers, and loses their spelling.
+    worded = [
+        at
+        for at, sample in enumerate(samples)
+        if any(re.search(r"\d-\d|[a-zA-Z]{2}|[^ -~]|\d[/MQ]\d", cell) for cell in sample)
+    ]
+    dtypes = dict.fromkeys(range(len(samples)), "object") | dict.fromkeys(worded, "category")
+    body: Any = pd.read_csv(
         io.BytesIO(text[start:stop].encode(errors="replace")),
-        dtype={at: "float64" if at in plain else "category" for at in range(len(samples))},
+        dtype=dtypes | dict.fromkeys(plain, "float64"),
         na_values=dict.fromkeys(plain, _GAPS),
         float_precision="round_trip" if long else None,
         **options,
     )
     if not isinstance(body.index, pd.RangeIndex):
         raise ValueError("a row is wider than the rest")
-    names = {at: body[at].cat.categories.to_numpy(object) for at in body if at not in plain}
+    texts = {at: body[at].astype("category").cat for at in range(len(samples)) if at not in plain}
+    names = {at: column.categories.to_numpy(object) for at, column in texts.items()}
+    if not all(isinstance(name, str) for found in names.values() for name in found):
+        raise ValueError("a column lost its spelling")
     codes, raw = pd.factorize(
         np.concatenate([np.array([""], object), head.ravel(), tail.ravel(), *names.values()])
     )
@@ -102,7 +112,7 @@ def _large(file: str, text: str, options: dict[str, Any]) -> Grid:
     cells[: len(head)], cells[-len(tail) :] = top.reshape(head.shape), bottom.reshape(tail.shape)
     middle, figures, size = cells[len(head) : -len(tail)], [np.empty(0)], len(ends.contents)
     for at, lookup in zip(names, lookups, strict=True):
-        middle[:, at] = np.append(lookup, BLANK)[body[at].cat.codes.to_numpy()]
+        middle[:, at] = np.append(lookup, BLANK)[texts[at].codes.to_numpy()]
     for at in plain:
         codes, distinct = pd.factorize(body[at].to_numpy())
         whole = all(map(_WHOLE.fullmatch, samples[at]))

@@ -99,7 +99,7 @@ def _era(
     if not signed:
         others = sum(text[0].isdecimal() for text in texts) - len(short)
         if bare:
-            fits = words.names_time(heading) and words.YEAR.search(heading)
+            fits = bool(words.names_time(heading) and words.YEAR.search(heading))
             fits = fits or (chinese and len(years) > 2 and years[-1] >= 100 and _has_parts(grid))
         else:
             fits = words.names_time(heading) and (years[-1] >= 100 or "民國" in heading)
@@ -110,7 +110,7 @@ def _era(
             return None
     elif years[0] >= 100 or not all(read_period(f"2000{found[2]}") for found in short):
         return None
-    title = " ".join(map(grid.word, grid.cells[:8, :8].ravel()))
+    title = " ".join(map(grid.word, grid.cells[:8, :8].ravel().tolist()))
     era = findings.choices.era or ("taiwan" if years[-1] >= 100 or "民國" in title else None)
     if era is None and years[-1] >= 50 and (signed or chinese):
         cause = f"the year {years[-1]} could be {years[-1] + 1900} or {years[-1] + TAIWAN}."

@@ -17,7 +17,7 @@ NUMBERED_SHEET = re.compile(
     r"(?i)(?:sheet|tab\w*|data|feuil\w*|hoja|foglio|blad|planilha|t|シート|工作表)"
     r"[ ._-]*[\d.]+[a-z]?"
 )
-_GENERIC = re.compile(r"(?i)(obs[ _])?values?|valor|wert|count|total|number|column labels")
+_GENERIC = re.compile(r"(?i)(obs[ _])?values?|valor|wert|count|total|number")
 
 
 def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]:
@@ -63,7 +63,7 @@ def _only_name(pieces: list[str], heading: tuple[str, ...], fallback: str) -> st
         is_unit = unit_in((piece,)) == piece
         if not is_unit and not _GENERIC.fullmatch(piece) and not re.search(r"\d{3}", piece):
             return piece
-    return next((piece for piece in pieces[::-1] if piece != "Column Labels"), fallback)
+    return pieces[-1] if pieces else fallback
 
 
 def _without_asides(names: list[str]) -> list[str]:

@@ -26,10 +26,10 @@ def parents(layout: Layout, numbers: Numbers) -> list[tuple[str, ...]]:
     nested = flat and sum(count for count in counts.values() if count > 1) * 2 > len(lines)
     stack: list[tuple[tuple[int, ...], str]] = []
     found = dict.fromkeys(sorted(values), tuple[str, ...]())
-    for column, (text, indent) in lines.items():
+    for column, (text, level) in lines.items():
         is_heading = not grid.cells[layout.rows, column].any()
         rank = 0 if is_heading else 2 if counts[text] > 1 or not nested else 1
-        depth = (*indent, rank)
+        depth = (*level, rank)
         while stack and stack[-1][0] >= depth:
             stack.pop()
         if column in values:

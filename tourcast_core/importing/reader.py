@@ -123,7 +123,9 @@ def _or_skip(error: TourCastError, sheet: str, others: tuple[str, ...]) -> Quest
 def _state_sheets(book: Book, tables: list[Table], findings: Findings) -> None:
     read = list(dict.fromkeys(table.sheet for table in tables))
     if len(book.sheet_names) > 1:
-        offers = {f"Only “{name}”": {"sheets": (name,)} for name in read[:12] if len(read) > 1}
+        offers: dict[str, dict[str, tuple[str, ...]]] = {
+            f"Only “{name}”": {"sheets": (name,)} for name in read[:12] if len(read) > 1
+        }
         offers |= {"All sheets": {"sheets": ()}} if findings.choices.sheets else {}
         text = f"The figures come from {words.listed([f'“{name}”' for name in read])}."
         findings.assume(text, "sheets", sure=True, alternatives=offers)
