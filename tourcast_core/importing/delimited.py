@@ -89,10 +89,11 @@ def _large(file: str, text: str, options: dict[str, Any]) -> Grid:
         if any(re.search(r"\d-\d|[a-zA-Z]{2}|[^ -~]|\d[/MQ]\d", cell) for cell in sample)
     ]
     dtypes = dict.fromkeys(range(len(samples)), "object") | dict.fromkeys(worded, "category")
+    gaps: dict[Any, list[str]] = dict.fromkeys(plain, _GAPS)
     body: Any = pd.read_csv(
         io.BytesIO(text[start:stop].encode(errors="replace")),
         dtype=dtypes | dict.fromkeys(plain, "float64"),
-        na_values=dict.fromkeys(plain, _GAPS),
+        na_values=gaps,
         float_precision="round_trip" if long else None,
         **options,
     )

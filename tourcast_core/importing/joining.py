@@ -160,8 +160,9 @@ def _joined(file: str, tables: list[Table], findings: Findings) -> list[Piece]:
             for at in np.flatnonzero(twice & (held != piece.values)) if rule is None else ():
                 sheet = f", sheet “{table.sheet}”" if table.sheet else ""
                 raise Question(
-                    f"{file}{sheet}, {piece.place}: {piece.first + int(at)} has {piece.values[at]:.15g} "
-                    f"here but {held[at]:.15g} earlier in the file. Set {named('repeats')}.",
+                    f"{file}{sheet}, {piece.place}: {piece.first + int(at)} has "
+                    f"{piece.values[at]:.15g} here but {held[at]:.15g} earlier in the file. "
+                    f"Set {named('repeats')}.",
                     "repeats",
                 )
             if twice.any():

@@ -62,7 +62,7 @@ def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
             numbers.sorts[grid.cells[row, column]] == Sort.NUMBER or read_period(text)
             for column, text in zip(columns, texts, strict=True)
         )
-        if texts[0] == "Column Labels":  # Excel's caption over a pivot table
+        if "Column Labels" in texts:  # Excel's caption over a pivot table
             continue
         if layout.axis.lacks or not about_the_data:
             spread = _spread(texts, lines, bool(layout.axis.lacks))
