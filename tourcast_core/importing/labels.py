@@ -19,6 +19,7 @@ from tourcast_core.importing.outline import parents
 from tourcast_core.series import Kind
 
 _EDGE_ROWS = 60
+_PIVOT_CAPTION = "Column Labels"  # what Excel writes over a pivot table
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
             numbers.sorts[grid.cells[row, column]] == Sort.NUMBER or read_period(text)
             for column, text in zip(columns, texts, strict=True)
         )
-        if "Column Labels" in texts:  # Excel's caption over a pivot table
+        if _PIVOT_CAPTION in texts:
             continue
         if layout.axis.lacks or not about_the_data:
             spread = _spread(texts, lines, bool(layout.axis.lacks))
@@ -132,7 +133,8 @@ def title_lines(layout: Layout) -> list[list[str]]:
     else:
         above = grid.cells[: min([*layout.heading_rows, layout.rows[0]]), :_EDGE_ROWS]
     lines = ([grid.word(content) for content in row if content] for row in above[-_EDGE_ROWS:])
-    return [line for line in lines if line]
+    worded = ([text for text in line if text != _PIVOT_CAPTION] for line in lines)
+    return [line for line in worded if line]
 
 
 def _title_unit(lines: list[list[str]]) -> str:

@@ -77,7 +77,7 @@ CASES = {
         "Sum of N,Column Labels\nRow Labels,2018,2019,Grand Total\n"
         + "".join(line(m, n, n + 12, 2 * n + 12) for n, m in enumerate(M, 1))
         + "Grand Total,78,222,300",
-        {"table": FULL},
+        {"Sum of N": FULL},
     ),
     "fiscal grid": (
         "Month,2018/19,2019/20\nNov,1,\nDec,2,\nJan,3,\nFeb,4,",
