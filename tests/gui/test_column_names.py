@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from tourcast_core.export.tables import aligned, write_csv
 from tourcast_core.export.workbook import write_workbook
+from tourcast_core.progress import Progress
 from tourcast_core.result import Column, Result, Table
 from tourcast_gui.widgets.table_model import TableModel, clipboard_text
 
@@ -21,7 +22,7 @@ def test_programs_get_ids():
 def test_the_terminal_and_the_workbook_show_titles():
     assert aligned(TABLE).split()[2:] == ["Zeta", "Alpha", "other"]
     stream = io.BytesIO()
-    write_workbook(Result("Errors", (TABLE,)), stream)
+    write_workbook(Result("Errors", (TABLE,)), stream, Progress())
     sheet = openpyxl.load_workbook(stream)["Errors"]
     assert [cell.value for cell in sheet["A"]] == ["Method", "Zeta", "Alpha", "other"]
 

@@ -14,6 +14,7 @@ from tourcast_core.chart import Band
 from tourcast_core.errors import TourCastError
 from tourcast_core.samples import SAMPLES
 from tourcast_gui.app import open_offscreen, wait_for_jobs
+from tourcast_gui.exporting import ExportDialog, start_export
 
 
 def forecast_and_export(window, folder, count):
@@ -40,9 +41,10 @@ def forecast_and_export(window, folder, count):
         ("table", "t"),
         ("chart", "c.png"),
         ("chart", "c.svg"),
-        ("everything", "e"),
+        ("result", "e"),
     ):
         window.commands.exports[content].trigger()
+        window.findChildren(ExportDialog)[-1].ok.click()
         made.answer_dialog(window, folder / file)
     saved = pd.read_csv(folder / "t.csv")
     place = list(saved.columns).index("forecast")
@@ -93,7 +95,7 @@ def test_a_dropped_file_opens_is_remembered_and_is_never_overwritten(start, tmp_
     window.dropEvent(QDropEvent(QPointF(), copy, data, left, Qt.KeyboardModifier.NoModifier))
     wait_for_jobs(window.session)
     assert [one.name for one in window.data.model.series] == ["Japan"]
-    window.session.export(window.session.shown.result, path, None, None)
+    start_export(window.session, lambda _: window.session.shown.result, path)
     wait_for_jobs(window.session)
     assert window.banner.isVisible() and path.read_text() == text
     window.close()

@@ -3,35 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.files import replacing, safe_file_name
+from tourcast_core.export.size import PictureSize
+from tourcast_core.progress import Progress
 
 if TYPE_CHECKING:
     from tourcast_core.chart import Chart
     from tourcast_core.result import Result, Table
 
-__all__ = ["FORMATS", "FileFormat", "export", "format_of", "safe_file_name"]
+__all__ = [
+    "FORMATS",
+    "Content",
+    "FileFormat",
+    "PictureSize",
+    "export",
+    "format_of",
+    "safe_file_name",
+]
+
+
+Content = Literal["workbook", "report", "table", "chart"]
 
 
 @dataclass(frozen=True)
 class FileFormat:
-    """`suffix` has its dot, and `content` says how much of a result the file holds."""
+    """`suffix` has its dot. `contents` are what it can hold of a result, the usual one first."""
 
     suffix: str
     title: str
-    content: Literal["table", "chart", "everything"]
+    contents: tuple[Content, ...]
 
 
 FORMATS = (
-    FileFormat(".xlsx", "Excel workbook", "everything"),
-    FileFormat(".csv", "CSV table", "table"),
-    FileFormat(".png", "PNG picture", "chart"),
-    FileFormat(".svg", "SVG drawing", "chart"),
+    FileFormat(".csv", "CSV table", ("table",)),
+    FileFormat(".xlsx", "Excel workbook", ("workbook", "table")),
+    FileFormat(".png", "PNG picture", ("chart",)),
+    FileFormat(".svg", "SVG drawing", ("chart",)),
+    FileFormat(".pdf", "PDF document", ("report", "chart")),
+    FileFormat(".docx", "Word document", ("report",)),
+    FileFormat(".html", "Web page", ("report",)),
 )
+_REPORT_WRITERS = {".pdf": "pdf", ".docx": "word", ".html": "webpage"}
 
 
 def format_of(path: Path) -> FileFormat:
@@ -48,23 +66,45 @@ def export(
     *,
     table: Table | None = None,
     chart: Chart | None = None,
+    size: PictureSize | None = None,
     protect: Sequence[Path] = (),
-) -> None:
-    """Write the format that the path's ending names, with the main table or chart by default.
+    progress: Progress | None = None,
+) -> Sequence[str]:
+    """Write the format that the path's ending names, and return sentences on what it left out.
 
-    The file is written whole or not at all, and never over one of those to `protect`.
+    A `chart` or `table` is written alone if the format can hold one. A format that holds nothing
+    else gets the main one by default. The file is written whole or not at all, and never over
+    one of those to `protect`.
     """
-    file_format = format_of(path)
+    file_format, progress = format_of(path), progress or Progress()
+    suffix, contents = file_format.suffix, file_format.contents
+    remarks: Sequence[str] = ()
     with replacing(path, protect) as stream:
-        if file_format.content == "table":
+        if contents == ("chart",) or (chart and "chart" in contents):
+            from tourcast_core.export.figures import figure_bytes
+
+            stream.write(figure_bytes(chart or result.chart(), suffix, size))
+        elif contents == ("table",):
             from tourcast_core.export.tables import write_spreadsheet_csv
 
             write_spreadsheet_csv(table or result.table(), stream)
-        elif file_format.content == "chart":
-            from tourcast_core.export.figures import write_figure
-
-            write_figure(chart or result.chart(), stream, file_format.suffix)
-        else:
+        elif "workbook" in contents:
             from tourcast_core.export.workbook import write_workbook
 
-            write_workbook(result, stream)
+            part = replace(result, tables=(table,), charts=(), notes=()) if table else result
+            remarks = write_workbook(part, stream, progress)
+        else:
+            remarks = _write_report(result, stream, suffix, progress)
+        progress.check()
+    return remarks
+
+
+def _write_report(
+    result: Result, stream: BinaryIO, suffix: str, progress: Progress
+) -> Sequence[str]:
+    from tourcast_core.export.document import document_of
+
+    document = document_of(result)
+    writer = import_module(f"{__name__}.{_REPORT_WRITERS[suffix]}")
+    writer.write_document(document, stream, progress)
+    return document.remarks

@@ -15,14 +15,15 @@ from tourcast_core.export.text import shortened
 from tourcast_core.export.ticks import calendar_ticks
 
 MOST_CATEGORIES = 60
-_LETTERS_ACROSS = 95
+_POINTS_A_LETTER = 7.5
 
 
-def dress_axes(axes: Axes, chart: Chart) -> None:
-    """Call once the layers are drawn, since they set the view."""
+def dress_axes(axes: Axes, chart: Chart, width: float) -> None:
+    """Call once the layers are drawn, since they set the view. `width` is in points."""
+    letters = int(width / _POINTS_A_LETTER)
     _set_view(axes, chart)
-    _mark_axis(axes.xaxis, chart.x, 12, stands_on_wholes(chart, "x"))
-    _mark_axis(axes.yaxis, chart.y, 8, stands_on_wholes(chart, "y"))
+    _mark_axis(axes.xaxis, chart.x, min(12, letters // 8), stands_on_wholes(chart, "x"), letters)
+    _mark_axis(axes.yaxis, chart.y, 8, stands_on_wholes(chart, "y"), letters)
     if not any(isinstance(layer, HeatMap) for layer in chart.layers):
         axes.grid(axis="x" if chart.y.categories else "y")
 
@@ -43,21 +44,20 @@ def _set_view(axes: Axes, chart: Chart) -> None:
         axes.invert_yaxis()
 
 
-def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool) -> None:
+def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool, letters: int) -> None:
     drawn.set_label_text(shortened(axis.label, 60))
     low, high = sorted(drawn.get_view_interval())
     if axis.calendar:
         ticks = calendar_ticks(axis.calendar, low, high, most)
-        if sum(len(label) + 2 for _, label in ticks) > _LETTERS_ACROSS:
+        if sum(len(label) + 2 for _, label in ticks) > letters:
             ticks = calendar_ticks(axis.calendar, low, high, len(ticks) - 1)
         drawn.set_ticks([position for position, _ in ticks], [label for _, label in ticks])
     elif axis.categories:
         shown = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(axis.categories)))
         shown = shown[:: math.ceil(len(shown) / MOST_CATEGORIES) or 1]
-        labels = [shortened(axis.categories[position], 36) for position in shown]
+        labels = [shortened(axis.categories[position], min(36, letters // 2)) for position in shown]
         crowded = (
-            drawn is drawn.axes.xaxis
-            and len(labels) * max(map(len, labels), default=0) > _LETTERS_ACROSS
+            drawn is drawn.axes.xaxis and len(labels) * max(map(len, labels), default=0) > letters
         )
         slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         drawn.set_ticks(list(shown), labels, **(slant if crowded else {}))

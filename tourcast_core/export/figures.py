@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import logging
+import math
 import re
-import threading
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
 import matplotlib.style
 from matplotlib.artist import Artist
@@ -20,49 +21,57 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from tourcast_core import __version__
-from tourcast_core.chart import Chart, Points, Tone
+from tourcast_core.chart import Chart, Points
+from tourcast_core.errors import TourCastError
 from tourcast_core.export.axes import MOST_CATEGORIES, dress_axes
-from tourcast_core.export.fonts import families_for
+from tourcast_core.export.fonts import DRAWING, families_for
 from tourcast_core.export.layers import draw_layer
-from tourcast_core.export.palette import colour_of
+from tourcast_core.export.palette import INK, RULE, SOFT_INK
+from tourcast_core.export.size import CM_PER_INCH, PictureSize
 from tourcast_core.export.text import shortened
 
 # Lengths are in points, 72 to the inch.
-_WIDTH, _PLOT_HEIGHT, _MARGIN, _LINE_SPACING = 720, 330, 20, 1.35
+_LOWEST_PLOT, _PLOT_SHAPE, _MARGIN, _LINE_SPACING = 80, 0.44, 20, 1.35
 _CATEGORY_HEIGHT, _MOST_LEGEND_ENTRIES = 15, 24
-_DOTS_PER_INCH = 200
-_INK, _SOFT_INK = colour_of(Tone.ACTUAL), "#56626d"
+_DOTS_PER_INCH = 100  # for measuring text
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,
-    "font.size": 9.5,
-    "text.color": _INK,
-    "axes.labelcolor": _SOFT_INK,
+    "font.size": 9,
+    "text.color": INK,
+    "axes.labelcolor": SOFT_INK,
     "axes.edgecolor": "#aab3bb",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.xmargin": 0.02,
-    "grid.color": "#e4e8eb",
+    "grid.color": RULE,
     "xtick.color": "#aab3bb",
     "ytick.color": "#aab3bb",
-    "xtick.labelcolor": _SOFT_INK,
-    "ytick.labelcolor": _SOFT_INK,
+    "xtick.labelcolor": SOFT_INK,
+    "ytick.labelcolor": SOFT_INK,
     "legend.frameon": False,
     "svg.hashsalt": "tourcast",
 }
-# matplotlib's settings and fonts belong to the whole process.
-_DRAWING = threading.Lock()
-# It would report each fallback font that has no bold.
+# matplotlib would report each fallback font that has no bold.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
-def write_figure(chart: Chart, stream: BinaryIO, suffix: str) -> None:
-    maker = f"TourCast {__version__}"
-    record = {"Software": maker} if suffix == ".png" else {"Creator": maker, "Date": None}
-    with _DRAWING:
+def figure_bytes(chart: Chart, suffix: str, size: PictureSize | None = None) -> bytes:
+    """The chart as a .png, .svg or .pdf file."""
+    size, maker = size or PictureSize(), f"TourCast {__version__}"
+    records: dict[str, dict[str, Any]] = {
+        ".png": {"Software": maker},
+        ".svg": {"Creator": maker, "Date": None},
+        ".pdf": {"Creator": maker, "CreationDate": None},
+    }
+    file = io.BytesIO()
+    with DRAWING:
         fonts = {"font.family": families_for("".join(_texts(chart)))}
         with matplotlib.style.context(["default", _STYLE | fonts]):
-            _figure(chart).savefig(stream, format=suffix[1:], dpi=_DOTS_PER_INCH, metadata=record)
+            figure = _figure(chart, size)
+            figure.savefig(file, format=suffix[1:], dpi=size.dpi, metadata=records[suffix])
+            figure.clear()  # Its cycles would otherwise hold memory until a full collection.
+    return file.getvalue()
 
 
 def _texts(chart: Chart) -> Iterator[str]:
@@ -73,7 +82,7 @@ def _texts(chart: Chart) -> Iterator[str]:
         yield from layer.names if isinstance(layer, Points) else ()
 
 
-def _figure(chart: Chart) -> Figure:
+def _figure(chart: Chart, size: PictureSize) -> Figure:
     figure = Figure(dpi=_DOTS_PER_INCH, layout="constrained")
     FigureCanvasAgg(figure)
     axes = figure.add_subplot()
@@ -81,31 +90,52 @@ def _figure(chart: Chart) -> Figure:
     for layer in chart.layers:
         if (key := draw_layer(axes, chart, layer)) and layer.label:
             entries.setdefault(layer.label, key)
-    dress_axes(axes, chart)
-    rows = min(len(chart.y.categories), MOST_CATEGORIES)
-    height = 60 + max(rows * _CATEGORY_HEIGHT, min(rows, 7) * 36) if rows else _PLOT_HEIGHT
-    _lay_out(figure, chart, entries, height)
+    dress_axes(axes, chart, _points(size.width, size))
+    _lay_out(figure, chart, entries, size)
     return figure
 
 
-def _lay_out(figure: Figure, chart: Chart, entries: dict[str, Artist], plot_height: float) -> None:
-    """Stack title, finding, plot, legend and source, and make the figure as tall as they need."""
-    title = _paragraph(figure, chart.title, FontProperties(size=14, weight="bold"), _INK)
-    finding = _paragraph(figure, chart.finding, FontProperties(size=10.5), _SOFT_INK)
+def _points(centimetres: float, size: PictureSize) -> float:
+    """A length rounded to whole pixels, with a hair to spare, since matplotlib rounds down."""
+    return (size.pixels(centimetres) + 1e-6) / size.dpi * 72
+
+
+def _plot_height(chart: Chart, width: float) -> float:
+    rows = min(len(chart.y.categories), MOST_CATEGORIES)
+    if rows:
+        return 60 + max(rows * _CATEGORY_HEIGHT, min(rows, 7) * width / 20)
+    return width * _PLOT_SHAPE
+
+
+def _lay_out(figure: Figure, chart: Chart, entries: dict[str, Artist], size: PictureSize) -> None:
+    """Stack title, finding, plot, legend and source. The plot takes the height that is left."""
+    width = _points(size.width, size)
+    # With no words above it, a chart is part of a page, which has margins of its own.
+    margin = _MARGIN if chart.title or chart.finding else 2
+    room = width - 2 * margin
+    title = _paragraph(figure, chart.title, FontProperties(size=14, weight="bold"), INK, room)
+    finding = _paragraph(figure, chart.finding, FontProperties(size=10.5), SOFT_INK, room)
     credit = f"Source: {chart.source}" if chart.source else ""
-    source = _paragraph(figure, credit, FontProperties(size=8), _SOFT_INK)
-    legend = _legend(figure, entries)
-    above = _MARGIN + _height(title) + _height(finding)
-    below = _MARGIN / 2 + _height(source) + (_height(legend) if legend else 0)
-    height = above + plot_height + below
-    figure.set_size_inches(_WIDTH / 72, height / 72)
-    left = _MARGIN / _WIDTH
-    title.set_position((left, 1 - _MARGIN / height))
-    finding.set_position((left, 1 - (_MARGIN + _height(title)) / height))
-    source.set_position((left, (_MARGIN / 2 + _height(source)) / height))
+    source = _paragraph(figure, credit, FontProperties(size=7.5), SOFT_INK, room)
+    legend = _legend(figure, entries, room)
+    above = margin + _height(title) + _height(finding)
+    below = margin / 2 + _height(source) + (_height(legend) if legend else 0)
+    height = above + _plot_height(chart, width) + below
+    if size.height:
+        if (least := (above + _LOWEST_PLOT + below) / 72 * CM_PER_INCH) > size.height:
+            raise TourCastError(
+                f"At this width the chart and its words need a height of {math.ceil(least)} cm. "
+                "Make it taller or wider."
+            )
+        height = _points(size.height, size)
+    figure.set_size_inches(width / 72, height / 72)
+    left = margin / width
+    title.set_position((left, 1 - margin / height))
+    finding.set_position((left, 1 - (margin + _height(title)) / height))
+    source.set_position((left, (margin / 2 + _height(source)) / height))
     if legend:
         legend.set_bbox_to_anchor((left, below / height))
-    plot = (left, below / height, 1 - 2 * left, plot_height / height)
+    plot = (left, below / height, 1 - 2 * left, 1 - (above + below) / height)
     figure.set_layout_engine(ConstrainedLayoutEngine(rect=plot, w_pad=0, h_pad=0.1))
 
 
@@ -115,7 +145,7 @@ def _height(artist: Artist) -> float:
     return dots * 72 / _DOTS_PER_INCH + 6 if dots > 1 else 0
 
 
-def _legend(figure: Figure, entries: dict[str, Artist]) -> Legend | None:
+def _legend(figure: Figure, entries: dict[str, Artist], room: float) -> Legend | None:
     if not entries:
         return None
     labels = [shortened(label, 48) for label in entries][:_MOST_LEGEND_ENTRIES]
@@ -123,11 +153,16 @@ def _legend(figure: Figure, entries: dict[str, Artist]) -> Legend | None:
     if hidden := len(entries) - len(labels):
         labels.append(f"and {hidden:,} more")
         keys.append(Patch(visible=False))
-    widths = [_width(label, FontProperties()) + 46 for label in labels]
-    room = _WIDTH - 2 * _MARGIN
+    widths = [_width(label, FontProperties()) + 41 for label in labels]
     columns = len(labels) if sum(widths) <= room else max(int(room // max(widths)), 1)
     legend = figure.legend(
-        keys, [""] * len(keys), loc="upper left", ncols=columns, borderaxespad=0, borderpad=0.4
+        keys,
+        [""] * len(keys),
+        loc="upper left",
+        ncols=columns,
+        borderaxespad=0,
+        borderpad=0.4,
+        columnspacing=1.5,
     )
     # Set afterwards, since matplotlib hides a label that starts with an underscore.
     for text, label in zip(legend.get_texts(), labels, strict=True):
@@ -135,11 +170,11 @@ def _legend(figure: Figure, entries: dict[str, Artist]) -> Legend | None:
     return legend
 
 
-def _paragraph(figure: Figure, text: str, font: FontProperties, colour: str) -> Text:
+def _paragraph(figure: Figure, text: str, font: FontProperties, colour: str, room: float) -> Text:
     """Text broken into lines by their drawn width, at spaces where the script has them."""
     lines = [""]
-    for word in re.findall(r"\S{1,30} ?", shortened(text, 600)):
-        if _width(lines[-1] + word, font) > _WIDTH - 2 * _MARGIN:
+    for word in re.findall(r"\S{1,16} ?", shortened(text, 600)):
+        if _width(lines[-1] + word, font) > room:
             lines.append("")
         lines[-1] += word
     wrapped = "\n".join(line.rstrip() for line in lines)

@@ -1,10 +1,13 @@
 """The typefaces of figure files, so that names in any script have their own letters."""
 
+import threading
 from contextlib import suppress
 from functools import cache
 
 from matplotlib import font_manager
 
+# matplotlib's settings and fonts belong to the whole process.
+DRAWING = threading.Lock()
 # matplotlib carries this one, so figures look the same everywhere.
 _MAIN = "DejaVu Sans"
 # Tried first, as they suit the main one: Windows, macOS, then Linux.

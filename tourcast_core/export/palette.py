@@ -27,6 +27,10 @@ _CATEGORIES = (
     ("#6b6b6b", "#bbbbbb"),
 )
 
+# The type and rules of figures, workbooks and reports.
+INK, ACCENT = _TONES[Tone.ACTUAL][0], _TONES[Tone.FORECAST][0]
+SOFT_INK, RULE, BEST_FILL, WARNING_FILL = "#56626d", "#e4e8eb", "#dcecf7", "#fdf3dc"
+
 # Viridis: even in lightness, so it also reads in black and white.
 HEAT_COLOURS = (
     "#440154",

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 # Control characters would steer a terminal, and XML cannot hold them.
-_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
 
 def shortened(text: str, most: int) -> str:

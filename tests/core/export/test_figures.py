@@ -14,7 +14,7 @@ from matplotlib.image import imread
 
 from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Layer, Line, Points, Span
 from tourcast_core.export import fonts
-from tourcast_core.export.figures import write_figure
+from tourcast_core.export.figures import figure_bytes as drawn
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
 from tourcast_core.periods import Frequency, Period
 
@@ -32,12 +32,6 @@ LAYERS = {
 
 def chart_of(*layers, x=Axis(), y=Axis()):  # noqa: B008
     return Chart("c", "Title", "Finding.", x, y, layers)
-
-
-def drawn(chart, suffix):
-    stream = io.BytesIO()
-    write_figure(chart, stream, suffix)
-    return stream.getvalue()
 
 
 def share_in(colour, chart):

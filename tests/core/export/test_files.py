@@ -28,6 +28,7 @@ def failing(number):
 @pytest.mark.parametrize("suffix", [each.suffix for each in FORMATS])
 def test_the_ending_picks_the_format_in_any_case(result, tmp_path, suffix):
     starts = {".csv": b"\xef\xbb\xbfseries", ".xlsx": b"PK", ".png": b"\x89PNG", ".svg": b"<?xml"}
+    starts |= {".pdf": b"%PDF", ".docx": b"PK", ".html": b"<!DOCTYPE html>"}
     path = tmp_path / f"out{suffix.upper()}"
     path.write_text("replaced")
     export(result, path)
@@ -71,7 +72,7 @@ def test_a_private_file_stays_private(result, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("a.doc", r"\.xlsx, \.csv"), ("nowhere/a.csv", "no folder"), ("a.png", "no chart")],
+    [("a.doc", r"\.csv, \.xlsx"), ("nowhere/a.csv", "no folder"), ("a.png", "no chart")],
 )
 def test_a_refusal_leaves_nothing_behind(result, tmp_path, name, message):
     with pytest.raises(TourCastError, match=message):

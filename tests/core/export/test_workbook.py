@@ -46,7 +46,7 @@ def test_any_title_makes_a_sheet(saved, result):
     book = saved(replace(result, tables=tuple(replace(empty, title=title) for title in titles)))
     assert book.sheetnames == [
         *("a b c", "A B C (2)", "quoted", "x" * 31, "x" * 27 + " (2)", "History (2)", "Table"),
-        *("notes", "Notes (2)", "About"),
+        *("notes", "Notes (2)", "Charts", "Chart data", "About"),
     ]
 
 

@@ -1,0 +1,112 @@
+"""Putting text, dates, figures and whole tables into a workbook's cells."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tourcast_core.export.numbers import best_rows, decimals, figures
+from tourcast_core.export.palette import BEST_FILL, INK
+from tourcast_core.export.text import text_width
+from tourcast_core.progress import Progress
+from tourcast_core.result import Column, Format, Table
+
+HEADER = {"bold": True, "bg_color": INK, "font_color": "#ffffff", "text_wrap": True}
+_BEST = {"bold": True, "bg_color": BEST_FILL}
+_WIDEST_COLUMN, _LONGEST_TEXT, _ROWS_A_STEP = 90, 32_767, 500
+# Only these columns hold periods. Elsewhere "2024" is somebody's name for something.
+_PERIOD_KEYS = {"period", "year", "origin", "first", "last", "start", "trough", "end"}
+_PERIOD = re.compile(r"(19|2\d)\d\d(-\d\d){0,2}", re.ASCII)
+_EXCEL_EPOCH = date(1899, 12, 30)
+
+Style = Callable[..., Any]
+Cell = tuple[str | float, Any]  # a value and its format
+
+
+def styles_of(book: Any) -> Style:
+    return cache(lambda **properties: book.add_format({"valign": "top", **properties}))
+
+
+def put(sheet: Any, row: int, place: int, value: str | float, style: Any) -> None:
+    """Text is never taken for a formula, a number or a link, and a gap is an empty cell."""
+    if isinstance(value, str):
+        if value.startswith("<r>") and value.endswith("</r>"):
+            # XlsxWriter would take this for its own markup and not escape it.
+            sheet.write_rich_string(row, place, value[:1], value[1:2], value[2:], style)
+        elif value:
+            sheet.write_string(row, place, value[:_LONGEST_TEXT], style)
+    elif math.isfinite(value):
+        sheet.write_number(row, place, value, style)
+    elif math.isinf(value):
+        sheet.write_string(row, place, "∞" if value > 0 else "−∞", style)
+
+
+def period_cell(text: str, style: Style) -> Cell:
+    """A day or month as a date and a year as a number. Excel has no quarters or fiscal years."""
+    if _PERIOD.fullmatch(text):
+        if len(text) == 4:
+            return int(text), style(num_format="0", align="left")
+        with suppress(ValueError):
+            serial = (date.fromisoformat(f"{text}-01"[:10]) - _EXCEL_EPOCH).days
+            if serial > 60:  # Excel's days are wrong before March 1900.
+                return serial, style(num_format="yyyy-mm-dd"[: len(text)], align="left")
+    return text, style(num_format="@")
+
+
+def number_pattern(format: Format, values: Any) -> str:
+    places = decimals(format, values)
+    return "#,##0" + ("." + "0" * places if places else "") + "%" * (format is Format.PERCENT)
+
+
+def write_table(sheet: Any, table: Table, style: Style, progress: Progress) -> None:
+    """Row by row, so that each can leave memory as the next begins."""
+    columns = []
+    for place, column in enumerate(table.columns):
+        is_text = column.format is Format.TEXT
+        values, formats, widest = (_texts if is_text else _figures)(table, column, style)
+        # The heading shares its cell with a filter button.
+        width = max(text_width(column.label) + 2, widest) + 3
+        sheet.set_column(place, place, min(width, _WIDEST_COLUMN))
+        put(sheet, 0, place, column.label, style(**HEADER, align="left"))
+        columns.append((values, formats))
+    for start in range(0, len(table.frame), _ROWS_A_STEP):
+        part = slice(start, start + _ROWS_A_STEP)
+        cells = [zip(v[part].tolist(), f[part].tolist(), strict=True) for v, f in columns]
+        for row, line in enumerate(zip(*cells, strict=True), start + 1):
+            for place, (value, look) in enumerate(line):
+                put(sheet, row, place, value, look)
+        progress.advance(min(_ROWS_A_STEP, len(table.frame) - start))
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(table.frame), len(table.columns) - 1)
+    sheet.repeat_rows(0)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+
+
+def _texts(table: Table, column: Column, style: Style) -> tuple[Any, Any, int]:
+    # Names and periods repeat, so each is worked out once. A gap has the code -1.
+    codes, distinct = pd.factorize(table.frame[column.key])
+    words = [*(column.spell(cell) for cell in distinct.tolist()), ""]
+    widest = max(map(text_width, words))
+    plain = style(num_format="@", text_wrap=widest > _WIDEST_COLUMN - 3)
+    dated = column.key in _PERIOD_KEYS
+    cells = np.array([period_cell(w, style) if dated else (w, plain) for w in words], dtype=object)
+    return cells[codes, 0], cells[codes, 1], widest
+
+
+def _figures(table: Table, column: Column, style: Style) -> tuple[Any, Any, int]:
+    values = figures(table, column)
+    pattern = number_pattern(column.format, values)
+    looks = np.array([style(num_format=pattern), style(num_format=pattern, **_BEST)], dtype=object)
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
+    whole = f"-{largest * (100 if column.format is Format.PERCENT else 1):,.0f}"
+    widest = len(whole) + len(pattern) - len("#,##0")
+    return values, looks[best_rows(table, column).astype(np.intp)], widest
