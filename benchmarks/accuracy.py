@@ -11,8 +11,8 @@ import pandas as pd
 from benchmarks.cases import ORIGINS, Batch, competition_batches, panel_batches
 from tourcast_core.analyses.base import Panel
 from tourcast_core.analyses.forecast import ForecastSettings
-from tourcast_core.analyses.forecast.making import make_forecast
-from tourcast_core.errors import FitError
+from tourcast_core.analyses.forecast.together import forecast_together
+from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.errors import mape
 from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
@@ -31,18 +31,25 @@ _THEIRS = {
 }
 
 
-def score(batches: Iterable[Batch], model: str) -> pd.DataFrame:
+def score(
+    batches: Iterable[Batch], model: str, reconcile: str = ForecastSettings.reconcile
+) -> pd.DataFrame:
     """A row for each case that the model could forecast."""
     rows = []
     for batch in batches:
-        panel, known = Panel(batch.known, batch.known), {s.name: s for s in batch.known}
+        horizon, names = batch.cases[0].actuals.size, {case.name for case in batch.cases}
+        panel = Panel(batch.known, tuple(one for one in batch.known if one.name in names))
+        settings = ForecastSettings(horizon=horizon, model=model, reconcile=reconcile)
+        try:
+            together = forecast_together(panel, settings, Progress(workers=1))
+        except TourCastError:
+            continue
+        forecasts, totals = together.forecasts, {one.total for one in together.sums}
         for case in batch.cases:
-            settings = ForecastSettings(horizon=case.actuals.size, model=model)
-            try:
-                forecast = make_forecast(known[case.name], panel, settings, Progress())
-            except FitError:
+            if (forecast := forecasts.get(case.name)) is None:
                 continue
             row = {
+                "total": case.name in totals,
                 "error": np.abs(forecast.values - case.actuals).mean() / case.scale,
                 "mape": 100 * float(mape(case.actuals, forecast.values)),
             }

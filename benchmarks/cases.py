@@ -37,8 +37,8 @@ class Batch:
     cases: tuple[Case, ...]
 
 
-def panel_batches(kind: str) -> Iterator[Batch]:
-    for source in PANELS:
+def panel_batches(kind: str, sources: tuple[str, ...] = PANELS) -> Iterator[Batch]:
+    for source in sources:
         everything = panel(source)
         for origin in map(Period.parse, ORIGINS[kind]):
             known = tuple(series.between(None, origin) for series in everything)

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 
 from tourcast_core.analyses.base import Analysis, Panel, ShockDates
 from tourcast_core.analyses.forecast import charts, tables
-from tourcast_core.analyses.forecast.making import make_forecast
+from tourcast_core.analyses.forecast.making import Forecast
 from tourcast_core.analyses.forecast.record import record_of
 from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.analyses.forecast.sums import first_year
-from tourcast_core.analyses.forecast.why import explain
+from tourcast_core.analyses.forecast.together import Together, forecast_together
+from tourcast_core.analyses.forecast.why import explain, on_totals
 from tourcast_core.chart import Chart
 from tourcast_core.errors import FitError, TourCastError
 from tourcast_core.models.shocks.diagnosis import State, diagnose
 from tourcast_core.periods import Period
+from tourcast_core.planning.totals import Total
 from tourcast_core.progress import Progress
 from tourcast_core.result import FollowUp, Note, Result, Table
 from tourcast_core.series import Floats, Series
@@ -36,13 +39,9 @@ class _Share:
     shocks: list[ShockDates]
 
 
-def _share(
-    series: Series, panel: Panel, settings: ForecastSettings, progress: Progress
-) -> _Share | Note:
-    try:
-        forecast = make_forecast(series, panel, settings, progress)
-    except FitError as reason:
-        return Note(f"Not forecast: {reason}.", series.name, warning=True)
+def _share(forecast: Forecast, settings: ForecastSettings) -> _Share:
+    series = forecast.series
+    forecast = forecast.cut(settings.horizon_for(series.frequency))
     record, paths = record_of(forecast), forecast.paths(settings.seed)
     return _Share(
         (series.name, series.last + 1, tables.figures(forecast)),
@@ -64,26 +63,39 @@ def _shock_dates(series: Series) -> list[ShockDates]:
     ]
 
 
+def edit_totals(together: Together, settings: ForecastSettings, analysis: str) -> list[FollowUp]:
+    """The step that turns the totals that were found into rows for the planner to edit."""
+    if settings.totals or not 0 < len(together.sums) <= _MOST_EDITABLE:
+        return []
+    seen: Counter[str] = Counter()
+    rows = []
+    for one in together.sums:
+        seen[one.total] += 1
+        split = str(seen[one.total]) if seen[one.total] > 1 else ""
+        rows.append(Total(total=one.total, parts=one.parts, split=split))
+    return [FollowUp("Edit the totals", analysis, {"totals": tuple(rows)})]
+
+
 def _compute(panel: Panel, settings: ForecastSettings, progress: Progress) -> Result:
-    outcomes = progress.map(
-        "Forecasting", lambda series: _share(series, panel, settings, progress), panel.chosen
-    )
-    shares = [outcome for outcome in outcomes if isinstance(outcome, _Share)]
-    failures = [outcome for outcome in outcomes if isinstance(outcome, Note)]
-    if not shares:
-        raise TourCastError(str(failures[0]))
+    together = forecast_together(panel, settings, progress)
+    made = together.forecasts
+    forecasts = [made[one.name] for one in panel.chosen if one.name in made]
+    shares = progress.map("Explaining", lambda forecast: _share(forecast, settings), forecasts)
     details = [
         Table.of_rows(id, title, columns, [row for share in shares for row in share.rows[k]])
         for k, (id, title, columns) in enumerate(tables.DETAILS)
     ]
     found = tuple(dates for share in shares for dates in share.shocks)
-    editable = not settings.shocks and 0 < len(found) <= _MOST_EDITABLE
+    steps = []
+    if not settings.shocks and 0 < len(found) <= _MOST_EDITABLE:
+        steps.append(FollowUp("Edit the shocks", "forecast", {"shocks": found}))
+    reasons = [note for share in shares for note in share.notes]
     return Result(
         "Forecast",
         (tables.forecast_table([share.figures for share in shares]), *details),
         tuple(chart for share in shares for chart in share.charts),
-        (*failures, *(note for share in shares for note in share.notes)),
-        (FollowUp("Edit the shocks", "forecast", {"shocks": found}),) if editable else (),
+        (*together.notes, *reasons, *on_totals(together, settings.reconcile)),
+        (*steps, *edit_totals(together, settings, "forecast")),
     )
 
 

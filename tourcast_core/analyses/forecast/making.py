@@ -10,12 +10,15 @@ import numpy as np
 
 from tourcast_core import combine, models
 from tourcast_core.analyses.base import Panel, find_names
+from tourcast_core.analyses.forecast.memory import Memory
 from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.backtest import Backtest, Plan, backtest
 from tourcast_core.combine.base import combined
 from tourcast_core.errors import FitError
 from tourcast_core.evaluation.ranges import Calibration, calibrate
+from tourcast_core.evaluation.uncertainty import Spread
 from tourcast_core.models.base import Model, Part
+from tourcast_core.models.grey.rebuilt import RebuiltGrey
 from tourcast_core.models.influences import Explained
 from tourcast_core.models.regressors import Regressor
 from tourcast_core.models.transforms import Damped
@@ -23,6 +26,7 @@ from tourcast_core.planning.events import Explanatory, occasions
 from tourcast_core.progress import Progress
 from tourcast_core.series import Floats, Series
 
+HEED_SHOCKS = ("auto", "recovery")
 _PATHS = 1000
 # A combiner learns from errors in consecutive periods.
 _COMBINER_ORIGINS = 32
@@ -34,6 +38,7 @@ class Forecast:
     calibration: Calibration
     parts: Sequence[Part]
     regressors: tuple[Regressor, ...]
+    heeds_shocks: bool  # False if the method takes a shock for normal periods
 
     @property
     def series(self) -> Series:
@@ -43,9 +48,35 @@ class Forecast:
     def values(self) -> Floats:
         return self.calibration.spread.forecast
 
+    @property
+    def own(self) -> Floats:
+        """What the method gave, before totals were made to add up."""
+        return np.asarray(self.test.forecasts[-1])
+
+    def moved_to(self, values: Floats) -> Forecast:
+        """With other figures, and the ranges and sample paths around those."""
+        spread = replace(self.calibration.spread, forecast=values)
+        return replace(self, calibration=replace(self.calibration, spread=spread))
+
+    def cut(self, horizon: int) -> Forecast:
+        """Only the first periods."""
+        if horizon >= self.values.size:
+            return self
+        whole = vars(self.calibration.spread)
+        spread = Spread(*(None if one is None else one[:horizon] for one in whole.values()))  # type: ignore[arg-type]
+        return replace(
+            self,
+            test=replace(self.test, forecasts=self.test.forecasts[:, :horizon]),
+            calibration=replace(self.calibration, spread=spread),
+            parts=[replace(part, path=part.path[:horizon]) for part in self.parts],
+        )
+
     def paths(self, seed: int) -> Floats:
         """Possible futures, a row each."""
         return self.calibration.spread.paths(_draws(seed, self.values.size))
+
+
+_made: Memory[Forecast] = Memory(4096)
 
 
 @lru_cache(maxsize=4)
@@ -55,21 +86,38 @@ def _draws(seed: int, horizon: int) -> Floats:
 
 
 def make_forecast(
-    series: Series, panel: Panel, settings: ForecastSettings, progress: Progress
+    series: Series, panel: Panel, settings: ForecastSettings, progress: Progress, horizon: int = 0
 ) -> Forecast:
-    """Raises FitError, with the reason, if the series cannot be forecast."""
-    horizon, length = settings.horizon_for(series.frequency), len(series)
+    """The series by itself. Raises FitError, with the reason, if it cannot be forecast."""
+    horizon = horizon or settings.horizon_for(series.frequency)
     regressors = _regressors(series, panel, settings)
+    method = settings.model, settings.members, settings.holidays
+    return _made.recall(
+        (series, series.source, horizon, regressors, method),
+        lambda: _make(series, horizon, regressors, settings, progress),
+    )
+
+
+def _make(
+    series: Series,
+    horizon: int,
+    regressors: tuple[Regressor, ...],
+    settings: ForecastSettings,
+    progress: Progress,
+) -> Forecast:
+    length = len(series)
     if settings.model in models.BY_ID:
         model = _model(models.BY_ID[settings.model].model, regressors, settings.holidays)
         test = backtest(series, model, Plan.leading_up_to_now(series, horizon), progress)
         _require_forecast(test)
         parts = test.fitted.parts(series, horizon) if test.fitted else []
+        heeds = settings.model in HEED_SHOCKS
     else:
         origins = tuple(range(max(length - _COMBINER_ORIGINS, 1), length + 1))
         plan = Plan(origins, horizon, refits=origins[::-8])
         combiner = combine.BY_ID[settings.model].combiner
         forms = {id: combiner.member(models.BY_ID[id].model) for id in settings.members}
+        heeds = all(id in HEED_SHOCKS or isinstance(one, RebuiltGrey) for id, one in forms.items())
         members = {
             id: backtest(series, _model(form, regressors, settings.holidays), plan, progress)
             for id, form in forms.items()
@@ -82,7 +130,9 @@ def make_forecast(
             for (id, member), weight in zip(members.items(), weights.tolist(), strict=True)
             if member.fitted and not member.last_failure
         ]
-    return Forecast(test, calibrate(test, typical=settings.model == "auto"), parts, regressors)
+    return Forecast(
+        test, calibrate(test, typical=settings.model == "auto"), parts, regressors, heeds
+    )
 
 
 def _require_forecast(test: Backtest) -> None:

@@ -9,6 +9,7 @@ from tourcast_core.analyses.base import Scope
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency
 from tourcast_core.planning.events import Event
+from tourcast_core.planning.totals import Total
 from tourcast_core.settings import setting
 
 METHODS = models.TITLES | combine.TITLES
@@ -56,6 +57,21 @@ class ForecastSettings(Scope):
         "Used when the method is a way of combining.",
         choices=models.TITLES,
         unset="None",
+        advanced=True,
+    )
+    totals: tuple[Total, ...] = setting(
+        (),
+        "Totals",
+        "Which series add up to which. Your rows replace all those found in the data.",
+        unset="As found",
+        option="total",
+        advanced=True,
+    )
+    reconcile: str = setting(
+        "mint",
+        "Make totals add up",
+        "Share any difference between a total and its parts, or let the parts decide.",
+        choices={"mint": "Share the difference (MinT)", "bottom-up": "Sum the parts", "none": "No"},
         advanced=True,
     )
     seed: int = setting(

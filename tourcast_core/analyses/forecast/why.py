@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tourcast_core.analyses.forecast.making import Forecast
+from tourcast_core.analyses.forecast.making import HEED_SHOCKS, Forecast
 from tourcast_core.analyses.forecast.record import Record
 from tourcast_core.analyses.forecast.settings import METHODS
+from tourcast_core.analyses.forecast.together import Together
 from tourcast_core.models.holidays import Holiday
 from tourcast_core.models.influences import FittedExplained
 from tourcast_core.models.recovery import course_of
@@ -29,10 +31,17 @@ def diagnosis_behind(forecast: Forecast) -> Diagnosis:
     return diagnose(series)
 
 
+def warnings_on(forecast: Forecast, method: str) -> list[str]:
+    return [
+        *_cautions(diagnosis_behind(forecast), method, forecast.heeds_shocks),
+        *_unused(forecast),
+    ]
+
+
 def explain(forecast: Forecast, record: Record, method: str) -> list[Note]:
     diagnosis, name = diagnosis_behind(forecast), forecast.series.name
     automatic = method == "auto"
-    warnings = [*_cautions(diagnosis, method), *_unused(forecast)]
+    warnings = warnings_on(forecast, method)
     remarks = [
         _method(forecast, method),
         *(_repairs(diagnosis) if automatic else ()),
@@ -43,23 +52,66 @@ def explain(forecast: Forecast, record: Record, method: str) -> list[Note]:
     return [Note(text, name, warning=True) for text in warnings] + [Note(t, name) for t in remarks]
 
 
+def on_totals(together: Together, method: str) -> Iterator[Note]:
+    """How each chosen series is tied to others, and what that did to its forecast."""
+    for family in together.families:
+        ties: dict[int, list[str]] = defaultdict(list)
+        for split in family.tree.splits:
+            total, (*parts, rest) = family.series[split.total], split.parts.tolist()
+            ties[split.total] += _as_total(
+                total, [family.series[k] for k in parts], family.series[rest]
+            )
+            for part in parts:
+                ties[part].append(f"It is a part of {total.name}.")
+        for row, sentences in ties.items():
+            if (name := family.series[row].name) in together.chosen:
+                yield Note(" ".join([*sentences, *_moved(family.forecasts[row], method)]), name)
+
+
+def _as_total(total: Series, parts: Sequence[Series], rest: Series) -> Iterator[str]:
+    named = (
+        _listed([one.name for one in parts])
+        if len(parts) <= _MOST_LISTED
+        else f"{len(parts)} series"
+    )
+    if np.nan_to_num(rest.values).any():
+        year = total.frequency.per_year
+        share = np.nansum(rest.values[-year:]) / (np.nansum(total.values[-year:]) or np.inf)
+        size = f"{share:.1%}" if abs(share) >= 0.001 else "under 0.1%"
+        yield f"It is the total of {named}, and “{rest.name}” is what they leave ({size} lately)."
+    else:
+        yield f"It is the total of {named}."
+    if late := [
+        f"{one.name} (from {one.first})" for one in parts if one.first.day > total.first.day
+    ]:
+        yield f"Not reported from the start: {_listed(late)}. Before then they count in “{rest.name}”."
+
+
+def _moved(forecast: Forecast, method: str) -> Iterator[str]:
+    year = forecast.series.frequency.per_year
+    own, final = forecast.own[:year].sum(), forecast.values[:year].sum()
+    how = "by summing the parts" if method == "bottom-up" else "by MinT"
+    if own > 0 and abs(final / own - 1) >= 0.0005:
+        yield f"Making totals add up, {how}, moved its first year by {final / own - 1:+.1%}."
+
+
 def _listed(items: Sequence[str]) -> str:
     if len(items) > _MOST_LISTED:
         items = [*items[-_MOST_LISTED + 1 :], f"{len(items) - _MOST_LISTED + 1} more"]
     return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
 
 
-def _cautions(diagnosis: Diagnosis, method: str) -> Iterator[str]:
+def _cautions(diagnosis: Diagnosis, method: str, heeds_shocks: bool) -> Iterator[str]:
     series, shocks = diagnosis.series, diagnosis.shocks
     frequency, last = series.frequency, shocks[-1] if shocks else None
-    if last and method not in ("auto", "recovery"):
+    if last and not heeds_shocks:
         if last.is_collapse and len(series) - last.stop < 3 * frequency.per_year:
             yield (
                 f"{METHODS[method]} takes the shock of {series.first + last.start} for normal "
                 "periods. The automatic forecast allows for it."
             )
     elif last and last.state is State.ONGOING:
-        yield _in_a_shock(diagnosis, last)
+        yield _in_a_shock(diagnosis, last, method in HEED_SHOCKS)
     if shocks and shocks[0].start == 0:
         yield (
             "The data begin in a shock, or at a launch, so the normal level is not known. "
@@ -76,7 +128,7 @@ def _cautions(diagnosis: Diagnosis, method: str) -> Iterator[str]:
         yield f"With only {frequency.count(known)} of data, this forecast is rough{seasons}."
 
 
-def _in_a_shock(diagnosis: Diagnosis, shock: Shock) -> str:
+def _in_a_shock(diagnosis: Diagnosis, shock: Shock, on_course: bool) -> str:
     series, course = diagnosis.series, course_of(diagnosis, shock)
     if shock.start == 0:
         return "The series is still climbing fast, and where it will level off is a guess."
@@ -84,6 +136,8 @@ def _in_a_shock(diagnosis: Diagnosis, shock: Shock) -> str:
         f"The shock that began in {series.first + shock.start} is not over: the series stands at "
         f"{course.share:.0%} of its earlier level."
     )
+    if not on_course:
+        return opening
     if course.rate == 0:
         return f"{opening} No rebound is forecast until the data show one."
     return f"{opening} The forecast takes it to {course.shares(1, 1)[0]:.0%} in a year."

@@ -1,0 +1,30 @@
+"""Remembering slow work, where the arguments that report progress are no part of the key."""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Memory(Generic[T]):
+    """The `size` outcomes that were last asked for. Safe to use from any thread."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._lock = size, threading.Lock()
+        self._kept: OrderedDict[Hashable, T] = OrderedDict()
+
+    def recall(self, key: Hashable, work: Callable[[], T]) -> T:
+        with self._lock:
+            if (kept := self._kept.get(key)) is not None:
+                self._kept.move_to_end(key)
+                return kept
+        outcome = work()
+        with self._lock:
+            self._kept[key] = outcome
+            if len(self._kept) > self._size:
+                self._kept.popitem(last=False)
+        return outcome

@@ -1,0 +1,175 @@
+"""The slow half of the outlook: all that the planner's overrides and scenarios cannot change."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tourcast_core import models
+from tourcast_core.analyses.base import Panel
+from tourcast_core.analyses.forecast.making import Forecast
+from tourcast_core.analyses.forecast.memory import Memory
+from tourcast_core.analyses.forecast.settings import ForecastSettings
+from tourcast_core.analyses.forecast.together import Family, Together, forecast_together
+from tourcast_core.analyses.forecast.why import on_totals, warnings_on
+from tourcast_core.analyses.outlook.blocks import Blocks, year_of
+from tourcast_core.backtest import Plan, backtest
+from tourcast_core.models.shocks.diagnosis import Shock, diagnose
+from tourcast_core.periods import Frequency, Period
+from tourcast_core.planning.ledger import Ledger
+from tourcast_core.planning.totals import aligned
+from tourcast_core.planning.tree import Split, Tree
+from tourcast_core.progress import Progress
+from tourcast_core.result import Note
+from tourcast_core.series import Floats, Integers, Kind, Series
+from tourcast_core.settings import fields_of
+
+# A shock that ended longer ago than this is no longer what an outlook is measured against.
+_LONG_AGO = {True: 10, False: 3}  # years, for a collapse and for any other
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The series whose forecasts span the same periods.
+
+    `shown` are the rows to report on, and `places` their order among those of all sheets.
+    """
+
+    ledger: Ledger
+    forecasts: tuple[Forecast, ...]
+    shown: Integers
+    places: Floats
+    settings: ForecastSettings
+    _blocks: dict[Frequency, Blocks] = field(default_factory=dict)
+
+    def by(self, scale: Frequency) -> Blocks:
+        """In longer periods, or in its own if they are longer still."""
+        if scale not in self._blocks:
+            self._blocks[scale] = Blocks.of(self.ledger, self.forecasts, scale, self.settings)
+        return self._blocks[scale]
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    sheets: list[Sheet]
+    together: Together
+    base_year: Period
+    shaken: bool  # whether the base year is the last before a shock
+    notes: list[Note]
+
+
+_baselines: Memory[Baseline] = Memory(3)
+
+
+def baseline_of(panel: Panel, outlook: ForecastSettings, progress: Progress) -> Baseline:
+    own = {f.name: getattr(outlook, f.name) for f in fields_of(ForecastSettings)}
+    settings = ForecastSettings(**own)
+    key = panel.everything, tuple(one.source for one in panel.everything), settings
+    return _baselines.recall(key, lambda: _baseline(panel, settings, progress))
+
+
+def _baseline(panel: Panel, settings: ForecastSettings, progress: Progress) -> Baseline:
+    def to_year_end(last: Period) -> Period:
+        return last.containing((year_of((last + 1).day - 1, settings.year_start) + 1).day - 1)
+
+    together = forecast_together(panel, settings, progress, to_year_end)
+    paths = progress.map("Tracing the no-shock paths", _no_shock, together.families)
+    alike: dict[object, list[tuple[Family, Floats]]] = defaultdict(list)
+    for family, path in zip(together.families, paths, strict=True):
+        alike[family.first, family.values.shape[1]].append((family, path))
+    places = _places(panel, together)
+    sheets = [_sheet(group, places, settings) for group in alike.values()]
+    notes = [
+        Note(text, name, warning=True)
+        for name, forecast in together.forecasts.items()
+        if name in together.chosen
+        for text in warnings_on(forecast, settings.model)
+    ]
+    notes = [*together.notes, *notes, *on_totals(together, settings.reconcile)]
+    return Baseline(sheets, together, *_base_year(panel, settings.year_start), notes)
+
+
+def _places(panel: Panel, together: Together) -> dict[str, float]:
+    """The file's order. A remainder follows its parts, if they and their total are all chosen."""
+    places = {one.name: float(place) for place, one in enumerate(panel.chosen)}
+    for family in together.families:
+        for split in family.tree.splits:
+            *parts, rest = (family.series[row] for row in split.parts)
+            names = [one.name for one in (family.series[split.total], *parts)]
+            if places.keys() >= set(names) and np.nan_to_num(rest.values).any():
+                places[rest.name] = max(places[one.name] for one in parts) + 0.5
+    return places
+
+
+def main_shock(series: Series) -> Shock | None:
+    """The deepest of the recent shocks that have normal times before them."""
+    length, year = len(series), series.frequency.per_year
+    shocks = [
+        shock
+        for shock in diagnose(series).shocks
+        if shock.start >= year and length - shock.stop <= _LONG_AGO[shock.is_collapse] * year
+    ]
+    return max(shocks, key=lambda shock: shock.depth, default=None)
+
+
+def _base_year(panel: Panel, year_start: int) -> tuple[Period, bool]:
+    """One year for the whole table, from its largest series, whichever are shown."""
+    largest = max(panel.everything, key=lambda one: (one.kind is Kind.COUNT, np.nansum(one.values)))
+    shock = main_shock(largest)
+    after = largest.first + (shock.start if shock else len(largest))
+    return year_of(after.day, year_start) + -1, shock is not None
+
+
+def _no_shock(family: Family) -> Floats:
+    """What the automatic forecast would have said on the eve of the family's main shock.
+
+    It runs from the shock to the end of the forecast, and adds up as the forecast does.
+    """
+    tree, leaves = family.tree, np.flatnonzero(family.tree.ranks == 0)
+    top = family.series[int(tree.ranks.argmax())]
+    if (shock := main_shock(top)) is None:
+        return np.empty((len(family.series), 0))
+    start = top.first + shock.start
+    past = max(family.first.since(start), 0)
+    paths = np.hstack([np.nan_to_num(aligned(family.series, start, past)), family.values])
+    start = family.first + -past
+    for row in leaves:
+        before = family.series[row].between(None, start + -1)
+        if len(before) >= start.frequency.per_year and before.last.since(start) == -1:
+            plan = Plan((len(before),), paths.shape[1])
+            test = backtest(before, models.BY_ID["auto"].model, plan)
+            paths[row] = paths[row] if test.last_failure else test.forecasts[0]
+    free = np.zeros(paths.shape, dtype=bool)
+    Tree(tree.splits, free, tree.floors, np.abs(paths)).settle(paths, free, changed=False)
+    return paths
+
+
+def _sheet(
+    group: Sequence[tuple[Family, Floats]], places: dict[str, float], settings: ForecastSettings
+) -> Sheet:
+    families, first = [family for family, _ in group], group[0][0].first
+    series = tuple(one for family in families for one in family.series)
+    past = max(first.since(one.first) for one in series)
+    model = np.vstack([family.values for family in families])
+    no_shock, splits, row = np.full((len(series), past + model.shape[1]), np.nan), [], 0
+    for family, path in group:
+        no_shock[row : row + len(path), no_shock.shape[1] - path.shape[1] :] = path
+        splits += [Split(split.total + row, split.parts + row) for split in family.tree.splits]
+        row += len(path)
+    tree = Tree(
+        splits,
+        np.vstack([family.tree.known for family in families]),
+        np.hstack([family.tree.floors for family in families]),
+        np.vstack([family.tree.shape for family in families]),
+    )
+    shown = [row for row, one in enumerate(series) if one.name in places]
+    return Sheet(
+        Ledger(series, first, aligned(series, first + -past, past), model, no_shock, tree),
+        tuple(one for family in families for one in family.forecasts),
+        np.array(shown, dtype=np.int64),
+        np.array([places[series[row].name] for row in shown]),
+        settings,
+    )
