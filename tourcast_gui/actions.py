@@ -12,18 +12,14 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QToolButton
 from tourcast_core import __version__
 from tourcast_core.samples import SAMPLES
 from tourcast_gui import theme
-from tourcast_gui.session import FORECAST
+from tourcast_gui.exporting import OFFERS
+from tourcast_gui.session import FORECAST, TRACK
 from tourcast_gui.text import caption, tip
 from tourcast_gui.widgets.parts import add_action
 
 if TYPE_CHECKING:
     from tourcast_gui.main_window import MainWindow
 
-_EXPORTS = (
-    ("everything", "&Everything in this result…", "Ctrl+E"),
-    ("chart", "This &chart…", "Ctrl+Shift+E"),
-    ("table", "This &table…", ""),
-)
 _ABOUT = (
     f"TourCast {__version__}\n\nTourism demand forecasting for planners. It works offline: "
     "your data never leaves this computer."
@@ -45,25 +41,32 @@ class Actions(QObject):
         session = window.session
         for signal in (session.runs_changed, session.selection_changed, session.jobs.changed):
             signal.connect(self._enable)
+        session.drafts.changed.connect(self._enable)
         self._enable()
 
     def _file_menu(self, menu: QMenu) -> None:
         window = self._window
         self.open = add_action(menu, "&Open…", window.files.choose_file, "Ctrl+O")
-        samples = menu.addMenu("Open &sample")
+        samples = menu.addMenu("Open sa&mple")
         for sample in SAMPLES:
             add_action(samples, caption(sample.title), partial(window.files.open_sample, sample))
         self.recent = menu.addMenu("Open &recent")
         window.files.recent_changed.connect(self._list_recent)
         self._list_recent()
         menu.addSeparator()
+        self.save = add_action(menu, "&Save project", window.files.saving.save, "Ctrl+S")
+        self.save_as = add_action(
+            menu, "Sa&ve project as…", window.files.saving.save_as, "Ctrl+Shift+S"
+        )
+        menu.addSeparator()
+        self.refresh = add_action(menu, "Re&fresh data…", window.files.choose_refresh, "F5")
         self.add = add_action(menu, "&Add data…", window.files.choose_addition, "Ctrl+Shift+O")
         self.check = add_action(menu, "&Check how this file was read…", window.opening.check)
         menu.addSeparator()
         self.export_menu = menu.addMenu("&Export")
         self.exports = {
-            content: add_action(self.export_menu, text, partial(window.export, content), keys)
-            for content, text, keys in _EXPORTS
+            id: add_action(self.export_menu, f"{one.text}…", partial(window.export, id), one.keys)
+            for id, one in OFFERS.items()
         }
         menu.addSeparator()
         add_action(menu, "&Quit", window.leave, "Ctrl+Q")
@@ -75,6 +78,7 @@ class Actions(QObject):
         self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addSeparator()
         self.copy = add_action(menu, "C&opy table", window.results.copy.click)
+        self.copy_chart = add_action(menu, "Copy c&hart", window.copy_chart, "Ctrl+Shift+C")
         self.paste = add_action(menu, "&Paste table", window.opening.paste, "Ctrl+V")
         add_action(menu, "&Find a series", window.find_series, "Ctrl+F")
         menu.addSeparator()
@@ -101,6 +105,8 @@ class Actions(QObject):
             self.analyses[id].setToolTip(tip(entry.summary))
         self.analyses[FORECAST].setShortcut("Ctrl+R")
         menu.addSeparator()
+        self.issue = add_action(menu, "&Issue the outlook…", self._window.track.ask_to_issue)
+        menu.addSeparator()
         self.cancel = add_action(menu, "&Cancel", self._window.status.cancel_foremost, "Esc")
 
     def _view_menu(self, menu: QMenu) -> None:
@@ -125,9 +131,9 @@ class Actions(QObject):
         bar.toggleViewAction().setVisible(False)
         bar.setIconSize(QSize(20, 20))
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.open.setToolTip("Open an Excel or CSV file")
+        self.open.setToolTip("Open an Excel or CSV file, or a project")
         export = self.export_menu.menuAction()
-        export.setToolTip("Save the result, its chart or its table")
+        export.setToolTip("Save a report, a workbook, a chart or a table")
         for name, action in (
             ("open", self.open),
             ("forecast", self.analyses[FORECAST]),
@@ -152,13 +158,17 @@ class Actions(QObject):
     def _enable(self) -> None:
         window, session = self._window, self._window.session
         whole = session.shown is not None and not session.shown.partial
-        for action in self.analyses.values():
+        for id, action in self.analyses.items():
+            project = session.project
+            action.setEnabled(bool(project.issues if id == TRACK else project.series))
+        for action in (self.add, self.check, self.save, self.save_as, self.refresh, self.issue):
             action.setEnabled(bool(session.project.series))
-        self.add.setEnabled(bool(session.project.series))
-        self.check.setEnabled(bool(session.project.series))
-        self.export_menu.menuAction().setEnabled(whole)
-        self.exports["everything"].setEnabled(whole)
+        self.export_menu.menuAction().setEnabled(bool(session.project.series))
+        for id in ("report", "workbook"):
+            self.exports[id].setEnabled(bool(session.project.series))
+        self.exports["result"].setEnabled(whole)
         self.exports["chart"].setEnabled(whole and window.charts.chart is not None)
         self.exports["table"].setEnabled(whole and window.results.table is not None)
         self.copy.setEnabled(window.results.table is not None)
+        self.copy_chart.setEnabled(window.charts.chart is not None)
         self.cancel.setEnabled(session.jobs.foremost() is not None)

@@ -4,10 +4,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from platformdirs import user_state_path
 from PySide6.QtCore import QEventLoop, QLocale, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tourcast_core.errors import TourCastError
+from tourcast_gui.autosave import Autosave
 from tourcast_gui.main_window import MainWindow
 from tourcast_gui.session import FORECAST, Session
 
@@ -27,9 +29,13 @@ def run(path: Path | None) -> int:
     app.processEvents()  # paint before the heavy libraries start to load
     session.analyses_loaded.connect(session.warm_up)
     session.load_analyses()
+    copies = user_state_path("TourCast", appauthor=False) / "autosave"
+    autosave = Autosave(window, session, window.files.saving, copies)
     if path:
         window.files.open(path)
+    autosave.offer()
     app.aboutToQuit.connect(session.jobs.shut_down)
+    app.aboutToQuit.connect(autosave.finish)
     return app.exec()
 
 

@@ -1,25 +1,27 @@
-"""Choosing files to open and to export to, and remembering them."""
+"""Choosing files to open, save and export to, and remembering them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from tourcast_core.chart import Chart
-from tourcast_core.export import FORMATS, safe_file_name
+from tourcast_core.export import safe_file_name
+from tourcast_core.project import SUFFIX, is_project
 from tourcast_core.samples import SAMPLES, Sample
 from tourcast_gui.opening import Opening
+from tourcast_gui.refreshing import Refreshing
+from tourcast_gui.saving import Saving
 from tourcast_gui.session import Session
 
-if TYPE_CHECKING:
-    from tourcast_core.result import Table
-
-_DATA_FILES = ["Tables (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt)", "All files (*)"]
-_MOST_RECENT = 8
+_TABLES = "*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt"
+_PROJECTS = f"TourCast projects (*{SUFFIX})"
+_DATA_FILES = [f"Tables ({_TABLES})", "All files (*)"]
+_ANY_FILES = [f"Tables and projects ({_TABLES} *{SUFFIX})", _PROJECTS, *_DATA_FILES]
+_MOST_RECENT = 6
 
 
 class Files(QObject):
@@ -31,7 +33,10 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._session, self._preferences = window, session, preferences
         self._opening = opening
+        self.saving = Saving(window, session, self._choose_name)
+        self.refreshing = Refreshing(window, session, preferences)
         opening.opened.connect(self._remember)
+        self.saving.used.connect(self._remember)
 
     @property
     def recent(self) -> list[Path]:
@@ -41,44 +46,59 @@ class Files(QObject):
     def _remember(self, path: Path) -> None:
         if any(path == sample.path.resolve() for sample in SAMPLES):
             return
-        recent = list(dict.fromkeys([path, *self.recent]))[:_MOST_RECENT]
+        paths = dict.fromkeys([path, *self.recent])
+        # Each month's download would otherwise push the projects off the list.
+        projects, tables = ([p for p in paths if is_project(p) is kind] for kind in (True, False))
+        recent = projects[:_MOST_RECENT] + tables[:_MOST_RECENT]
         self._preferences.setValue("recent", [str(path) for path in recent])
         self.recent_changed.emit()
 
     def open(self, path: Path) -> None:
-        self._opening.open(path)
+        if is_project(path):
+            self.saving.open(path)
+        else:
+            self._open_table(path)
 
     def open_sample(self, sample: Sample) -> None:
-        self._opening.open(sample.path, sample.title)
+        self._open_table(sample.path, sample.title)
+
+    def _open_table(self, path: Path, title: str = "") -> None:
+        read = partial(self._opening.open, path, title)
+        if self.saving.path:
+            self.saving.settle(read)
+        else:
+            read()
 
     def choose_file(self) -> None:
-        self._choose_data("Open a data file", self.open)
+        self._choose_data("Open a data file or a project", self.open, _ANY_FILES)
 
     def choose_addition(self) -> None:
-        self._choose_data("Add a data file", self._opening.add)
+        self._choose_data("Add a data file", self._opening.add, _DATA_FILES)
 
-    def _choose_data(self, title: str, action: Callable[[Path], None]) -> None:
-        dialog = self._dialog(title, "open_folder", action)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(_DATA_FILES)
+    def choose_refresh(self) -> None:
+        self._choose_data("Refresh from a later download", self.refreshing.refresh, _DATA_FILES)
+
+    def _choose_name(self, action: Callable[[Path], None]) -> None:
+        dialog = self._dialog("Save the project", "project_folder", action)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(_PROJECTS)
+        dialog.setDefaultSuffix(SUFFIX)
+        dialog.selectFile(str(self.saving.path or safe_file_name(self.saving.name) + SUFFIX))
         dialog.open()
 
-    def choose_export(self, content: str, table: Table | None, chart: Chart | None) -> None:
-        """Ask where to save the shown result, in the formats that hold this `content`."""
-        session = self._session
-        if (run := session.shown) is None:
-            return
-        endings = {f"{f.title} (*{f.suffix})": f.suffix for f in FORMATS if f.content == content}
-        part = {"table": table, "chart": chart}.get(content) or run.result
-        name = safe_file_name(f"{part.title} - {session.project.name}")
-        ending = next(iter(endings.values()))
-        dialog = self._dialog(
-            "Export", "export_folder", lambda path: session.export(run.result, path, table, chart)
-        )
+    def _choose_data(self, title: str, action: Callable[[Path], None], kinds: list[str]) -> None:
+        dialog = self._dialog(title, "open_folder", action)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setNameFilters(kinds)
+        dialog.open()
+
+    def choose_export(
+        self, name: str, kind: str, ending: str, action: Callable[[Path], None]
+    ) -> None:
+        dialog = self._dialog("Export", "export_folder", action)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilters(list(endings))
+        dialog.setNameFilter(kind)
         dialog.setDefaultSuffix(ending)
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
         dialog.selectFile(name + ending)
         dialog.open()
 

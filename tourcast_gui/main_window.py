@@ -1,4 +1,4 @@
-"""The window: five docks around the charts."""
+"""The window: docks around the charts."""
 
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidg
 from tourcast_gui import theme
 from tourcast_gui.actions import Actions
 from tourcast_gui.edits import Edits
+from tourcast_gui.exporting import ExportDialog, copy_chart
 from tourcast_gui.files import Files
 from tourcast_gui.opening import Opening
 from tourcast_gui.panels.analysis import AnalysisPanel
@@ -17,10 +18,9 @@ from tourcast_gui.panels.charts import ChartsPanel
 from tourcast_gui.panels.data import DataPanel
 from tourcast_gui.panels.results import ResultsPanel
 from tourcast_gui.panels.status import ErrorBanner, StatusBar
+from tourcast_gui.panels.track import TrackPanel
 from tourcast_gui.panels.welcome import WelcomePanel
-from tourcast_gui.session import FORECAST, Session
-from tourcast_gui.text import label
-from tourcast_gui.widgets.dialog import Dialog
+from tourcast_gui.session import FORECAST, TRACK, Session
 from tourcast_gui.widgets.parts import column
 
 Area = Qt.DockWidgetArea
@@ -42,12 +42,13 @@ class MainWindow(QMainWindow):
         self.banner, self.status = ErrorBanner(session), StatusBar(session)
         self.welcome, self.charts = WelcomePanel(self.files), ChartsPanel(session)
         self.data, self.results = DataPanel(session), ResultsPanel(session)
-        entries = session.entries.values()
+        self.track = TrackPanel(session, self.files.choose_refresh)
+        entries = [entry for entry in session.entries.values() if entry.id != TRACK]
         self.panels = {
             name: AnalysisPanel(session, [entry for entry in entries if entry.panel == name])
             for name in dict.fromkeys(entry.panel for entry in entries if entry.panel)
         }
-        contents = {"data": self.data, **self.panels, "results": self.results}
+        contents = {"data": self.data, **self.panels, TRACK: self.track, "results": self.results}
         self.docks = {name: self._dock(name, content) for name, content in contents.items()}
         self._pages, centre = QStackedWidget(), QWidget()
         self._pages.addWidget(self.welcome)
@@ -58,6 +59,8 @@ class MainWindow(QMainWindow):
         self.edits = Edits(self, session, self.data)
         self.commands = Actions(self)
         self.opening.refused.connect(self.banner.offer_look)
+        self.files.refreshing.refused.connect(self.banner.offer_look)
+        self.files.saving.changed.connect(self._entitle)
         self.data.add_asked.connect(self.commands.add.trigger)
         self.data.check_asked.connect(self.commands.check.trigger)
         self.results.export_asked.connect(partial(self.export, "table"))
@@ -83,7 +86,7 @@ class MainWindow(QMainWindow):
                 restore(stored)
 
     def reset_layout(self) -> None:
-        docks, side = self.docks, [self.docks[name] for name in self.panels]
+        docks, side = self.docks, [self.docks[name] for name in (*self.panels, TRACK)]
         self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         areas = {"data": Area.LeftDockWidgetArea, "results": Area.BottomDockWidgetArea}
         for name, dock in docks.items():
@@ -110,8 +113,12 @@ class MainWindow(QMainWindow):
         theme.apply(self.appearance)
         self.charts.redraw()
 
-    def export(self, content: str) -> None:
-        self.files.choose_export(content, self.results.table, self.charts.chart)
+    def export(self, offer: str) -> None:
+        ExportDialog(self, offer)
+
+    def copy_chart(self) -> None:
+        if self.charts.chart:
+            copy_chart(self.session, self.charts.chart)
 
     def find_series(self) -> None:
         self.docks["data"].show()
@@ -121,13 +128,18 @@ class MainWindow(QMainWindow):
 
     def _show_project(self) -> None:
         project = self.session.project
-        self.setWindowTitle(f"{project.name} – TourCast" if project.series else "TourCast")
         self._pages.setCurrentWidget(self.charts if project.series else self.welcome)
         self.data.list.setFocus()
 
+    def _entitle(self) -> None:
+        saving = self.files.saving
+        state = " (not saved)" if saving.unsaved else ""
+        self.setWindowTitle(f"{saving.name}{state} – TourCast" if saving.name else "TourCast")
+
     def _raise_panel(self, analysis: str) -> None:
         if (entry := self.session.entries.get(analysis)) and entry.panel:
-            self.panels[entry.panel].choose(analysis)
+            if entry.panel in self.panels:
+                self.panels[entry.panel].choose(analysis)
             self.docks[entry.panel].raise_()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -141,17 +153,11 @@ class MainWindow(QMainWindow):
             self.files.open(path)
 
     def leave(self) -> None:
-        """Close, but ask first if that would lose the planner's work."""
-        if not self.session.project.holds_work:
-            self.close()
-            return
-        dialog = Dialog(self, "Quit TourCast", "Quit", lambda: None)
-        dialog.accepted.connect(self.close)
-        dialog.present(label("Your edits and settings will be lost. Quit anyway?"))
-        dialog.cancel.setDefault(True)
+        """Close, but offer to save first if that would lose the planner's work."""
+        self.files.saving.settle(self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and self.session.project.holds_work:
+        if event.spontaneous() and self.files.saving.unsaved:
             event.ignore()
             self.leave()
             return

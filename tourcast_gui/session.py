@@ -6,7 +6,6 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
@@ -21,11 +20,13 @@ from tourcast_gui.jobs import Job, Jobs
 
 if TYPE_CHECKING:
     from tourcast_core.analyses.base import Analysis
-    from tourcast_core.result import FollowUp, Result, Table
+    from tourcast_core.result import FollowUp, Result
     from tourcast_core.series import Series
 
 OVERVIEW = "overview"
 FORECAST = "forecast"
+OUTLOOK = "outlook"
+TRACK = "track"
 
 
 @dataclass(frozen=True, eq=False)
@@ -230,19 +231,6 @@ class Session(QObject):
         if run.analysis == OVERVIEW and self.jobs.running(OVERVIEW):
             return False  # it follows the data by itself
         return (run.series, run.values) != (self.project.series, self._values(run.analysis))
-
-    def export(self, result: Result, path: Path, table: Table | None, chart: Chart | None) -> None:
-        sources = self.project.paths
-
-        def work(_: Progress) -> None:
-            from tourcast_core.export import export
-
-            export(result, path, table=table, chart=chart, protect=sources)
-
-        def done(_: None) -> None:
-            self.said.emit(f"Saved {path}")
-
-        self.jobs.start(Job(f"export {path}", f"Saving {path.name}", work, done, cancellable=False))
 
 
 def _warm_up(progress: Progress) -> None:

@@ -136,5 +136,5 @@ def test_quitting_with_edits_asks_first(window):
     made.dialog(window).cancel.click()
     assert window.isVisible()
     window.leave()
-    made.dialog(window).ok.click()
+    made.dialog(window).drastic.click()
     assert not window.isVisible()

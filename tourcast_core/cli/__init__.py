@@ -14,6 +14,10 @@ from tourcast_core.cli.terminal import abrupt_interrupts
 from tourcast_core.errors import TourCastError
 
 BAD_INPUT, INTERRUPTED = 2, 130
+_PROJECT_COMMANDS = {
+    "issue": "Freeze a project's outlook under a name and date, for `track` to score.",
+    "refresh": "Bring a later download into a project, and list what changed.",
+}
 
 
 @dataclass(frozen=True)
@@ -26,16 +30,19 @@ class Command:
 
 
 def data_commands() -> list[Command]:
-    """`read`, and a command for each analysis. None loads its libraries until it runs."""
+    """`read`, each analysis, and those that change a project. None loads a library until run."""
     summaries = {"read": "Print the series that a file holds."}
-    summaries |= {entry.id: entry.summary for entry in ANALYSES}
+    summaries |= {entry.id: entry.summary for entry in ANALYSES} | _PROJECT_COMMANDS
     return [Command(name, text, partial(_run, name, text)) for name, text in summaries.items()]
 
 
 def _run(name: str, summary: str, arguments: Sequence[str]) -> int:
-    from tourcast_core.cli.run import run_command
+    from tourcast_core.cli import projects, run
 
-    run_command(name, summary, arguments)
+    if name in _PROJECT_COMMANDS:
+        getattr(projects, name)(summary, arguments)
+    else:
+        run.run_command(name, summary, arguments)
     return 0
 
 
@@ -79,6 +86,8 @@ def _overview(commands: Sequence[Command]) -> str:
         "",
         "commands:",
         *(f"  {command.name:{width}}  {command.summary}" for command in commands),
+        "",
+        "FILE is a data file or a project. --save plan.tourcast makes a project of a data file.",
         "",
         "example: tourcast forecast arrivals.xlsx --horizon 12 --out forecast.xlsx",
     ]

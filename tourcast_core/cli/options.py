@@ -74,14 +74,19 @@ def _same(typed: str, word: str) -> bool:
 
 
 def settings_from(settings: type[S], typed: argparse.Namespace) -> S:
+    return settings(**typed_values(settings, typed))
+
+
+def typed_values(settings: type[Settings], typed: argparse.Namespace) -> dict[str, Any]:
+    """The values of the options that were given, by field."""
     values = {}
     for field in fields_of(settings):
-        if (given := getattr(typed, field.flag)) is not None:
+        if (given := getattr(typed, field.flag, None)) is not None:
             try:
                 values[field.name] = given if field.type is bool else _value(field, given)
             except TourCastError as problem:
                 raise TourCastError(f"{field.flag}: {problem}") from None
-    return settings(**values)
+    return values
 
 
 def _value(field: Field, texts: Sequence[str]) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,14 +11,19 @@ from typing import Any
 
 from tourcast_core import analyses
 from tourcast_core.analyses.base import Analysis, Scope
-from tourcast_core.cli.options import Parser, settings_from
+from tourcast_core.cli.options import Parser, settings_from, typed_values
 from tourcast_core.cli.read import READ
+from tourcast_core.cli.sources import check_saving, load_project, merged, store, with_typed
 from tourcast_core.cli.terminal import progress_line, standard_output, tidy_interrupts
 from tourcast_core.errors import TourCastError
-from tourcast_core.export import FORMATS, export, format_of
+from tourcast_core.export import FORMATS, PictureSize, export, format_of
 from tourcast_core.export.files import check_target
 from tourcast_core.export.tables import aligned, write_csv
 from tourcast_core.importing import ImportChoices, read_file
+from tourcast_core.planning.issued import Issue
+from tourcast_core.progress import Progress
+from tourcast_core.project import Project, Source, is_project
+from tourcast_core.project.reading import with_imported
 from tourcast_core.result import Note, Result, Table
 from tourcast_core.settings import fields_of
 
@@ -27,44 +33,92 @@ _MOST_NOTES, _MOST_TERMINAL_ROWS = 8, 1000
 def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
     analysis: Analysis[Any] = READ if name == READ.id else analyses.load(name)
     typed = _parser(name, summary, analysis.settings).parse_args(arguments)
-    settings, choices = settings_from(analysis.settings, typed), settings_from(ImportChoices, typed)
+    given = typed_values(analysis.settings, typed)
     # Checked first, so that a slip in the name does not cost a long run.
-    content = format_of(typed.out).content if typed.out else "table"
+    contents = format_of(typed.out).contents if typed.out else ("table",)
+    content = "chart" if typed.chart and "chart" in contents else contents[0]
+    size = settings_from(PictureSize, typed)
     if typed.out:
         check_target(typed.out, [typed.file])
+    if typed.save:
+        check_saving(typed.save, typed.file)
     if typed.chart and content != "chart":
         raise TourCastError("--chart needs a picture to draw in. Add, say, --out chart.png.")
     with progress_line() as progress:
-        imported = read_file(typed.file, choices, progress)
+        project, notes = _opened(typed, analysis, progress)
+        settings = analysis.settings(**merged(project, analysis, given))
         try:
-            result = analysis.run(imported.series, settings, progress)
+            result = analysis.run(project.series, settings, progress)
         except TourCastError as problem:
             raise TourCastError(f"{typed.file.name}: {problem}") from None
-    result = replace(result, notes=(*imported.notes, *result.notes))
+    result = replace(result, notes=(*notes, *result.notes))
     table = result.table(typed.table)
+    chart = result.chart(typed.chart) if content == "chart" else None
+    if typed.save:
+        store(with_typed(project, analysis, given), typed.save)
+        say(f"Saved the project as {typed.save}.")
     if typed.out:
-        chart = result.chart(typed.chart) if content == "chart" else None
-        with tidy_interrupts():
-            export(result, typed.out, table=table, chart=chart, protect=[typed.file])
+        with tidy_interrupts(), progress_line() as progress:
+            remarks = export(
+                result,
+                typed.out,
+                table=table if content == "table" else None,
+                chart=chart,
+                size=size,
+                protect=[typed.file, *project.paths],
+                progress=progress,
+            )
         saved = chart or (table if content == "table" else result)
-        _say(f"Saved “{saved.title}” as {typed.out}.")
-    elif sys.stdout.isatty():
-        _show(result, table)
+        say(" ".join([f"Saved “{saved.title}” as {typed.out}.", *remarks]))
     else:
-        with standard_output():
-            write_csv(table, sys.stdout.buffer)
-    _tell(result.notes, typed.all_notes)
+        print_table(result, table)
+    tell(result.notes, typed.all_notes)
+
+
+def _opened(
+    typed: argparse.Namespace, analysis: Analysis[Any], progress: Progress
+) -> tuple[Project, Sequence[Note]]:
+    path: Path = typed.file
+    if not is_project(path):
+        choices = settings_from(ImportChoices, typed)
+        imported = read_file(path, choices, progress)
+        source = with_imported(Source(path.stem, path=path.resolve(), choices=choices), imported)
+        return Project.of(source), imported.notes
+    own = {field.flag for field in fields_of(analysis.settings)}
+    for field in fields_of(ImportChoices):
+        if field.flag not in own and getattr(typed, field.flag) is not None:
+            raise TourCastError(
+                f"{field.flag} is for a data file. A project has been read already."
+            )
+    if typed.defaults and typed.save and typed.save.exists():
+        raise TourCastError("--defaults would erase the saved settings. Save under another name.")
+    project = load_project(path, only=None if typed.save else analysis.id)
+    return replace(project, settings={}) if typed.defaults else project, project.data.notes
 
 
 def _parser(name: str, summary: str, settings: type[Scope]) -> Parser:
     parser = Parser(name, summary, "FILE [OPTIONS]")
-    parser.add_argument("file", metavar="FILE", type=Path, help="The data, as it was downloaded.")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="The data as downloaded, or a project."
+    )
     shared = {field.name for field in fields_of(Scope)}
-    parser.add_settings("settings", [f for f in fields_of(settings) if f.name not in shared])
-    parser.add_settings("series and periods", [f for f in fields_of(settings) if f.name in shared])
+    fields = [field for field in fields_of(settings) if field.type is not Issue]
+    parser.add_settings("settings", [f for f in fields if f.name not in shared])
+    parser.add_settings("series and periods", [f for f in fields if f.name in shared])
     parser.add_settings("reading the file", fields_of(ImportChoices))
+    project = parser.add_argument_group("projects")
+    project.add_argument(
+        "--save",
+        metavar="PROJECT",
+        type=Path,
+        help="Keep the data and settings in a .tourcast file.",
+    )
+    project.add_argument(
+        "--defaults", action="store_true", help="Use a project's data without its saved settings."
+    )
+    parser.add_settings("the size of a chart", fields_of(PictureSize))
     output = parser.add_argument_group("output")
-    endings = ", ".join(f"{each.suffix} ({each.content})" for each in FORMATS)
+    endings = ", ".join(f"{each.suffix} ({each.contents[0]})" for each in FORMATS)
     output.add_argument(
         "--out", metavar="PATH", type=Path, help=f"Save a file, by its ending: {endings}."
     )
@@ -80,28 +134,36 @@ def _parser(name: str, summary: str, settings: type[Scope]) -> Parser:
     return parser
 
 
+def print_table(result: Result, table: Table) -> None:
+    if sys.stdout.isatty():
+        _show(result, table)
+    else:
+        with standard_output():
+            write_csv(table, sys.stdout.buffer)
+
+
 def _show(result: Result, table: Table) -> None:
     with standard_output():
         print(table.title, end="\n\n")
         print(aligned(replace(table, frame=table.frame.head(_MOST_TERMINAL_ROWS))), end="\n\n")
     if (hidden := len(table.frame) - _MOST_TERMINAL_ROWS) > 0:
-        _say(f"{hidden:,} more rows follow. To get them all, add --out table.csv or use a pipe.")
+        say(f"{hidden:,} more rows follow. To get them all, add --out table.csv or use a pipe.")
     if others := [other.id for other in result.tables if other is not table]:
-        _say(f"--table also offers: {', '.join(others)}.")
+        say(f"--table also offers: {', '.join(others)}.")
 
 
-def _tell(notes: Sequence[Note], everything: bool) -> None:
+def tell(notes: Sequence[Note], everything: bool) -> None:
     """Every warning, and the other notes within reason."""
     remarks = [note for note in notes if not note.warning]
     shown = remarks if everything else remarks[:_MOST_NOTES]
     for note in shown:
-        _say(f"Note: {note}")
+        say(f"Note: {note}")
     if len(shown) < len(remarks):
-        _say(f"--all-notes prints {len(remarks) - len(shown):,} more.")
+        say(f"--all-notes prints {len(remarks) - len(shown):,} more.")
     for note in notes:
         if note.warning:
-            _say(f"Warning: {note}")
+            say(f"Warning: {note}")
 
 
-def _say(text: str) -> None:
+def say(text: str) -> None:
     print(text, file=sys.stderr)

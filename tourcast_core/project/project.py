@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from tourcast_core.errors import TourCastError
+from tourcast_core.planning.issued import Issue
 from tourcast_core.project.data import Data
 from tourcast_core.project.parts import Source
 from tourcast_core.series import Series
 from tourcast_core.settings import Field, Settings, fields_of
 
+SUFFIX = ".tourcast"
 SHARED = ""  # in place of an analysis's id, for the settings that all share
 Moves = Callable[[str], str | None]  # a series' new name by its old one; None if it has gone
 
@@ -22,6 +25,10 @@ class Setting:
     value: Any
     names_series: bool
 
+    @staticmethod
+    def of(declared: Field, value: Any) -> Setting:
+        return Setting(value, declared.editor == "series")
+
 
 @dataclass(frozen=True)
 class Project:
@@ -30,7 +37,8 @@ class Project:
     name: str = ""
     data: Data = field(default_factory=Data)
     settings: Mapping[str, Mapping[str, Setting]] = field(default_factory=dict)
-    id: str = field(default_factory=lambda: uuid4().hex)  # the same through every edit
+    issues: tuple[Issue, ...] = ()  # oldest first
+    id: str = field(default_factory=lambda: uuid4().hex)  # kept through every edit; never saved
 
     @staticmethod
     def of(source: Source) -> Project:
@@ -49,10 +57,13 @@ class Project:
         """Whether opening its file again would not bring it all back."""
         data = self.data
         pasted = any(source.path is None for source in data.sources)
-        return bool(data.edits or data.groups or self.settings or pasted or len(data.sources) > 1)
+        made = data.edits or data.groups or self.settings or self.issues
+        return bool(made or pasted or len(data.sources) > 1)
 
     def value(self, analysis: str, declared: Field) -> Any:
         """What names a series that is not listed is passed over until the series is back."""
+        if declared.type is Issue:
+            return self.issues
         if (setting := self.settings.get(analysis, {}).get(declared.name)) is None:
             return declared.default
         value = _followed(setting.value, setting.names_series, self._listed)
@@ -67,14 +78,27 @@ class Project:
             # The planner cannot see the rows that are passed over, so cannot have meant them to go.
             rows = own[declared.name].value
             value += tuple(row for row in rows if _followed(row, False, self._listed) is None)
-        own[declared.name] = Setting(value, declared.editor == "series")
+        own[declared.name] = Setting.of(declared, value)
         if value == declared.default:
             del own[declared.name]
         settings = {**self.settings, analysis: own}
         return replace(self, settings={id: values for id, values in settings.items() if values})
 
+    def with_issue(self, issue: Issue) -> Project:
+        self.check_issue_name(issue.name)
+        return replace(self, issues=tuple(sorted((*self.issues, issue), key=lambda one: one.day)))
+
+    def check_issue_name(self, name: str) -> None:
+        if not name.strip():
+            raise TourCastError("Give the issue a name.")
+        if any(one.name.casefold() == name.casefold() for one in self.issues):
+            raise TourCastError(f"There is already an issue named “{name}”. Choose another name.")
+
+    def without_issue(self, name: str) -> Project:
+        return replace(self, issues=tuple(one for one in self.issues if one.name != name))
+
     def with_data(self, data: Data) -> Project:
-        """Settings follow a renamed series."""
+        """Settings and issues follow a renamed series."""
         names = {name: data.names.get(key, name) for key, name in self.data.names.items()}
 
         def follow(setting: Setting) -> Setting:
@@ -85,7 +109,14 @@ class Project:
             id: {name: follow(setting) for name, setting in own.items()}
             for id, own in self.settings.items()
         }
-        return replace(self, data=data, settings=settings)
+        issues = self.issues
+        if any(old != new for old, new in names.items()):
+            issues = tuple(one.following(lambda n: names.get(n, n)) for one in issues)
+        return replace(self, data=data, settings=settings, issues=issues)
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
 
 
 def _followed(value: Any, names_series: bool, moves: Moves) -> Any:

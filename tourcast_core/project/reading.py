@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from tourcast_core.errors import TourCastError
-from tourcast_core.importing import ImportChoices, Preview, Question, preview
+from tourcast_core.importing import ImportChoices, Imported, Preview, Question, preview
 from tourcast_core.progress import Progress
 from tourcast_core.project.parts import Source
 from tourcast_core.result import Note
@@ -163,8 +163,12 @@ def _look(source: Source, progress: Progress) -> tuple[Source, Preview]:
     seen = preview(source.path or source.text, source.choices, progress, source.title)
     if seen.imported is None:
         return replace(source, series=(), notes=()), seen
-    notes = tuple(replace(note, text=in_plain_words(note.text)) for note in seen.imported.notes)
-    return replace(source, series=seen.imported.series, notes=notes), seen
+    return with_imported(source, seen.imported), seen
+
+
+def with_imported(source: Source, imported: Imported) -> Source:
+    notes = tuple(replace(note, text=in_plain_words(note.text)) for note in imported.notes)
+    return replace(source, series=imported.series, notes=notes)
 
 
 def _words(source: Source, seen: Preview) -> frozenset[str]:

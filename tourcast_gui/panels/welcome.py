@@ -1,18 +1,20 @@
 """What the centre shows while nothing is open."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from tourcast_core.export.text import shortened
+from tourcast_core.project import is_project
 from tourcast_core.samples import SAMPLES
 from tourcast_gui import theme
 from tourcast_gui.files import Files
 from tourcast_gui.text import label, tip
 from tourcast_gui.widgets.parts import Card, button, column, empty, row, scrolling
 
-_MOST_RECENT = 5
+_MOST_RECENT = 3
 
 
 class WelcomePanel(Card):
@@ -30,9 +32,9 @@ class WelcomePanel(Card):
         )
         heading = row(logo, name, gap=14)
         heading.setStretch(1, 1)
-        self.open = button("Open a data file…", files.choose_file, "primary")
+        self.open = button("Open a file…", files.choose_file, "primary")
         hint = label(
-            "or drop an Excel or CSV file here, just as you downloaded it, or paste a table",
+            "or drop a project or a download (Excel or CSV) here, or paste a table",
             "muted",
         )
         opening = row(self.open, hint, gap=12)
@@ -45,7 +47,7 @@ class WelcomePanel(Card):
             samples.addWidget(label(sample.description, "muted"))
         self._recent: QBoxLayout = column(gap=2)
         page, sheet = QWidget(maximumWidth=640), QWidget()
-        column(None, heading, opening, samples, self._recent, None, on=page, margin=16, gap=18)
+        column(None, heading, opening, self._recent, samples, None, on=page, margin=16, gap=18)
         row(page, on=sheet)
         column(scrolling(sheet), on=self, margin=2)
         files.recent_changed.connect(self._list_recent)
@@ -53,9 +55,13 @@ class WelcomePanel(Card):
 
     def _list_recent(self) -> None:
         empty(self._recent)
-        if recent := self._files.recent[:_MOST_RECENT]:
-            self._recent.addWidget(label("Recent files", "heading"))
-        for path in recent:
+        for heading, projects in (("Recent projects", True), ("Recent data files", False)):
+            if paths := [path for path in self._files.recent if is_project(path) is projects]:
+                self._recent.addWidget(label(heading, "heading"))
+                self._link(paths[:_MOST_RECENT])
+
+    def _link(self, paths: list[Path]) -> None:
+        for path in paths:
             link = button(shortened(path.name, 70), partial(self._files.open, path), "link")
             link.setToolTip(tip(str(path)))
             self._recent.addWidget(link, alignment=Qt.AlignmentFlag.AlignLeft)
