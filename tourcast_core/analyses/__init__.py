@@ -54,6 +54,7 @@ ANALYSES = (
     Entry("study", "The whole study", "Run every predictivity analysis at once.", "predictivity"),
     Entry("forecast", "Forecast", "Forecast each series, with likely ranges.", "forecast"),
     Entry("combine", "Compare combinations", "Test ways of combining forecasts.", "combination"),
+    Entry("track", "Track record", "Score a project's issued forecasts against actuals.", "track"),
 )
 
 
