@@ -95,9 +95,8 @@ class RefreshDialog(Dialog):
             lambda: QApplication.clipboard().setText(self.table.copier()())
         )
         self._notes, self._area = column(on=sheet, margin=4, gap=4), scrolling(sheet)
-        self.keep = QCheckBox(
-            "Keep the periods that come before the new file's first", checked=True
-        )
+        self.keep = QCheckBox("Keep the periods that come before the new file's first")
+        self.keep.setChecked(True)
         self.keep.toggled.connect(self._show)
         kept = "Your edits, settings, overrides and issues all stay. Edit > Undo takes this back."
         self.resize(760, 540)

@@ -173,7 +173,8 @@ class Saving(QObject):
             theirs = _stamp(opened.of) if opened.of else None
             untouched = theirs and stamp and theirs[0] <= stamp[0]
             then()
-            self._adopt(opened, opened.of and _Home(opened.of, None, theirs if untouched else None))
+            home = _Home(opened.of, None, theirs if untouched else None) if opened.of else None
+            self._adopt(opened, home)
 
         self.settle(partial(self._read, autosave, "Restoring your work", take))
 

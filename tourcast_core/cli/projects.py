@@ -26,15 +26,13 @@ def _parser(name: str, summary: str, usage: str) -> Parser:
 
 
 def issue(summary: str, arguments: Sequence[str]) -> None:
-    from tourcast_core.analyses.outlook import ANALYSIS  # loads numba, which `refresh` does not
+    from tourcast_core.analyses.outlook import OutlookSettings  # loads numba; `refresh` must not
     from tourcast_core.analyses.track.issuing import freeze
 
     parser = _parser("issue", summary, "PROJECT --name NAME [OPTIONS]")
     parser.add_argument("--name", required=True, help="What to call it, such as “Budget 2026”.")
     parser.add_argument("--date", help="The day of issue, as 2026-03-31. Default: today.")
-    parser.add_settings(
-        "the outlook's settings, for this issue alone", fields_of(ANALYSIS.settings)
-    )
+    parser.add_settings("the outlook's settings, for this issue alone", fields_of(OutlookSettings))
     typed = parser.parse_args(arguments)
     try:
         day = date.fromisoformat(typed.date) if typed.date else date.today()
@@ -42,9 +40,9 @@ def issue(summary: str, arguments: Sequence[str]) -> None:
         raise TourCastError(f"--date: “{typed.date}” is not a day such as 2026-03-31.") from None
     name, project = " ".join(typed.name.split()), load_project(typed.project)
     project.check_issue_name(name)
-    values = merged(project, ANALYSIS, typed_values(ANALYSIS.settings, typed))
+    values = merged(project, "outlook", OutlookSettings, typed_values(OutlookSettings, typed))
     with progress_line() as progress:
-        made, notes = freeze(name, day, project.series, ANALYSIS.settings(**values), progress)
+        made, notes = freeze(name, day, project.series, OutlookSettings(**values), progress)
     store(project.with_issue(made), typed.project)
     tell(notes, everything=False)
     say(f"Issued “{name}” for {len(made.series):,} series, in {typed.project}.")

@@ -46,7 +46,7 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
         raise TourCastError("--chart needs a picture to draw in. Add, say, --out chart.png.")
     with progress_line() as progress:
         project, notes = _opened(typed, analysis, progress)
-        settings = analysis.settings(**merged(project, analysis, given))
+        settings = analysis.settings(**merged(project, analysis.id, analysis.settings, given))
         try:
             result = analysis.run(project.series, settings, progress)
         except TourCastError as problem:

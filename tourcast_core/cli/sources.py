@@ -29,14 +29,20 @@ def load_project(path: Path, only: str | None = None) -> Project:
     return opened.project
 
 
-def merged(project: Project, analysis: Analysis[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
+def merged(
+    project: Project, id: str, settings: type[Settings], typed: Mapping[str, Any]
+) -> dict[str, Any]:
     """The project's settings, except where an option gives another value."""
     values = {}
-    for field in fields_of(analysis.settings):
-        saved = project.value(owner_of(analysis.id, field), field)
+    for field in fields_of(settings):
+        saved = project.value(owner_of(id, field), field)
         values[field.name] = value = typed.get(field.name, saved)
-        if issubclass(field.type, Settings) and (unused := set(saved) - set(value)):
-            _warn(f"{field.flag} replaces the project's whole table: {len(unused)} rows go unused.")
+        if issubclass(field.type, Settings) and (
+            unused := tuple(r for r in saved if r not in value)
+        ):
+            _warn(
+                f"{field.flag} replaces the project's whole table. Left out: {field.spell(unused)}."
+            )
     return values
 
 

@@ -83,10 +83,12 @@ class Decoder:
             return {key: self.part(inner[1], item) for key, item in _of_type(dict, plain).items()}
         if issubclass(hint, Settings):
             return hint(**self.settings(fields_of(hint), plain))
-        if dataclasses.is_dataclass(hint):
-            hints, items = _hints(hint), _of_type(dict, plain).items()
-            return hint(**{key: self.part(hints[key], item) for key, item in items if key in hints})
-        return date.fromisoformat(plain) if hint is date else hint(plain)
+        if hint is date:
+            return date.fromisoformat(plain)
+        if issubclass(hint, Enum | Path):
+            return hint(plain)
+        hints, items = _hints(hint), _of_type(dict, plain).items()
+        return hint(**{key: self.part(hints[key], item) for key, item in items if key in hints})
 
     def settings(self, fields: tuple[Field, ...], plain: Any) -> dict[str, Any]:
         declared, values = {field.name: field for field in fields}, {}

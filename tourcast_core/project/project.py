@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.planning.issued import Issue
+from tourcast_core.planning.totals import OTHER, is_remainder
 from tourcast_core.project.data import Data
 from tourcast_core.project.parts import Source
 from tourcast_core.series import Series
@@ -70,7 +71,7 @@ class Project:
         return value if value or value == setting.value else declared.default
 
     def _listed(self, name: str) -> str | None:
-        return name if name in self.data.keys else None
+        return name if name in self.data.keys or is_remainder(name) else None
 
     def with_setting(self, analysis: str, declared: Field, value: Any) -> Project:
         own = {**self.settings.get(analysis, {})}
@@ -100,6 +101,8 @@ class Project:
     def with_data(self, data: Data) -> Project:
         """Settings and issues follow a renamed series."""
         names = {name: data.names.get(key, name) for key, name in self.data.names.items()}
+        # The remainder of a total is named after it.
+        names = {f"{OTHER} ({old})": f"{OTHER} ({new})" for old, new in names.items()} | names
 
         def follow(setting: Setting) -> Setting:
             value = _followed(setting.value, setting.names_series, lambda n: names.get(n, n))

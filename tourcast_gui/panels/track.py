@@ -91,7 +91,7 @@ class TrackPanel(Card):
             self._issue(" ".join(name.text().split()), cast(date, day.date().toPython()))
 
         said = (
-            "This freezes the outlook of every series, with its ranges, your overrides and the "
+            "This freezes the outlook as it stands, with its ranges, your overrides and the "
             "model's own figures. Later data and settings will not alter it."
         )
         Dialog(self.window(), "Issue the outlook", "Issue", issue).present(

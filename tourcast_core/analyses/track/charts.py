@@ -65,7 +65,7 @@ def series_chart(matches: Sequence[Match]) -> Chart:
         Axis(forecast.unit),
         tuple(layers),
         main.name,
-        forecast.source,
+        main.history.source if main.history else "",
     )
 
 
