@@ -65,13 +65,15 @@ def course_of(diagnosis: Diagnosis, shock: Shock) -> Course:
     evidence = max(math.exp(-duration / 0.42), -math.expm1(-max(momentum, 0.0) / 0.35))
     regained = min(0.15 + 0.4 * (1 - lowest), 1.0)
     regained += (1 - regained) * evidence
-    overshoot = 0.05 * min(max(momentum, 0.0), 1.0)
+    # A market that is near or past its old level, and still rising, carries on past it.
+    rising = min(max(momentum, 0.0), 1.0)
+    ceiling = (max(share, 1.0) if rising else 1.0) + 0.08 * rising * min(share, 1.0) ** 2
     # A short shock mends fast and a long one slowly, and every recovery slows as it ages.
     rate = openness * 3.5 / (0.4 + duration) / (1 + (age / 3.5) ** 2)
     # While the series is still dropping, the bottom has not been seen.
     before = shares[-2] if shares.size > 1 else 1.0
     falling = blocks.a_year >= 12 and shares[-1] == lowest and before - lowest > 0.1
-    return Course(share, share + regained * (1 + overshoot - share), rate, 0.17 if falling else 0.0)
+    return Course(share, share + regained * (ceiling - share), rate, 0.17 if falling else 0.0)
 
 
 @kernel
