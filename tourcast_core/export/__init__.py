@@ -81,9 +81,12 @@ def export(
     remarks: Sequence[str] = ()
     with replacing(path, protect) as stream:
         if contents == ("chart",) or (chart and "chart" in contents):
-            from tourcast_core.export.figures import figure_bytes
+            from tourcast_core.export.figures import figure_bytes, texts_of
+            from tourcast_core.export.fonts import unprintable
 
-            stream.write(figure_bytes(chart or result.chart(), suffix, size))
+            chart = chart or result.chart()
+            stream.write(figure_bytes(chart, suffix, size))
+            remarks = unprintable(texts_of(chart))
         elif contents == ("table",):
             from tourcast_core.export.tables import write_spreadsheet_csv
 
@@ -106,5 +109,4 @@ def _write_report(
 
     document = document_of(result)
     writer = import_module(f"{__name__}.{_REPORT_WRITERS[suffix]}")
-    writer.write_document(document, stream, progress)
-    return document.remarks
+    return [*document.remarks, *writer.write_document(document, stream, progress)]

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal
+from itertools import chain, takewhile
+from typing import Any, Literal
 
 from tourcast_core import __version__
 from tourcast_core.analyses.sections import Report, Section
@@ -20,7 +21,7 @@ from tourcast_core.result import SERIES, Note, Result, Table
 # The width of an A4 page between margins of 2 cm.
 FIGURE_SIZE = PictureSize(width=17)
 MOST_PAGES, MOST_CHARTS, MOST_ROWS, MOST_NOTES = 100, 150, 200, 40
-_MOST_FINDINGS, _LONGEST_TEXT = 12, 2000
+_MOST_FINDINGS, _BRIEF_ROWS, _LONGEST_TEXT = 12, 12, 2000
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Document:
     byline: str
     blocks: tuple[Block, ...]
     remarks: tuple[str, ...]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [block for block in self.blocks if isinstance(block, Chart)]
 
 
 def document_of(result: Result) -> Document:
@@ -152,21 +157,25 @@ def _pages(section: Section, drawn: set[Chart]) -> Iterator[Block]:
             charts[chart.series].append(chart)
     for note in section.notes:
         notes[note.series].append(replace(note, series=None))
-    places = [t.frame.groupby(SERIES.key, observed=True).indices for t in section.tables]
+    places = [(t, t.frame.groupby(SERIES.key, observed=True).indices) for t in section.tables]
     for number, name in enumerate(section.pages[:MOST_PAGES]):
         yield Heading(name, 2, new_page=number > 0)
         for place, chart in enumerate(charts[name]):
             title = chart.title.removeprefix(f"{name}: ")
             yield from _figure(chart, title[:1].upper() + title[1:] if place else "")
-        for table, rows in zip(section.tables, places, strict=True):
-            if name in rows:
-                columns = tuple(column for column in table.columns if column.key != SERIES.key)
-                yield from _table(
-                    replace(table, columns=columns, frame=table.frame.iloc[rows[name]])
-                )
+        tables = [_share(t, rows[name]) for t, rows in places if name in rows]
+        # A few figures come before their reasons, and long tables after.
+        brief = list(takewhile(lambda table: len(table.frame) <= _BRIEF_ROWS, tables))
+        yield from chain.from_iterable(map(_table, brief))
         if notes[name]:
             yield Heading("Behind the figures", 3)
             yield from _notes(notes[name])
+        yield from chain.from_iterable(map(_table, tables[len(brief) :]))
+
+
+def _share(table: Table, rows: Any) -> Table:
+    columns = tuple(column for column in table.columns if column.key != SERIES.key)
+    return replace(table, columns=columns, frame=table.frame.iloc[rows])
 
 
 def _notes(notes: Sequence[Note]) -> Iterator[Text]:

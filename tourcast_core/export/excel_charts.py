@@ -32,7 +32,7 @@ class ChartSheets:
         self._breaks: list[int] = []
         pictures.hide_gridlines(2)
         pictures.set_column(0, 0, 130)
-        pictures.fit_to_pages(1, 0)
+        pictures.set_print_scale(68)  # two charts a page
         cells.set_column(0, 255, 16)
 
     def add(self, chart: Chart) -> None:
@@ -202,6 +202,9 @@ def _along(data: ChartData, places: Sequence[Cell], flat: bool) -> dict[str, Any
     step = -(-len(places) // _MOST_MARKS)
     if step > frequency.season / 2:
         step = -(-step // frequency.season) * frequency.season
-    if frequency is Frequency.MONTHLY or frequency.in_days:
-        axis["num_format"] = "d mmm yyyy" if frequency.in_days else "mmm yyyy"
+    # On a date axis Excel would set weeks seven days apart, and break the line between them.
+    if frequency in (Frequency.MONTHLY, Frequency.DAILY):
+        unit = "days" if frequency.in_days else "months"
+        dates = {"major_unit": step, "major_unit_type": unit, "date_axis": True}
+        return axis | dates | {"num_format": "d mmm yyyy" if frequency.in_days else "mmm yyyy"}
     return axis | {"text_axis": True, "interval_unit": step, "interval_tick": step}

@@ -66,7 +66,7 @@ def figure_bytes(chart: Chart, suffix: str, size: PictureSize | None = None) -> 
     }
     file = io.BytesIO()
     with DRAWING:
-        fonts = {"font.family": families_for("".join(_texts(chart)))}
+        fonts = {"font.family": families_for("".join(texts_of(chart)))}
         with matplotlib.style.context(["default", _STYLE | fonts]):
             figure = _figure(chart, size)
             figure.savefig(file, format=suffix[1:], dpi=size.dpi, metadata=records[suffix])
@@ -74,7 +74,7 @@ def figure_bytes(chart: Chart, suffix: str, size: PictureSize | None = None) -> 
     return file.getvalue()
 
 
-def _texts(chart: Chart) -> Iterator[str]:
+def texts_of(chart: Chart) -> Iterator[str]:
     yield from (chart.title, chart.finding, chart.source, chart.x.label, chart.y.label)
     yield from (*chart.x.categories, *chart.y.categories)
     for layer in chart.layers:

@@ -1,6 +1,8 @@
 """The typefaces of figure files, so that names in any script have their own letters."""
 
 import threading
+import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
@@ -16,6 +18,8 @@ _PREFERRED = (
     *("Nirmala UI", "PingFang TC", "Hiragino Sans", "Apple SD Gothic Neo", "Thonburi"),
     *("Arial Unicode MS", "Noto Sans CJK TC", "Noto Sans CJK JP", "Noto Sans Thai", "Loma"),
 )
+# `unprintable` says it once, in a planner's words.
+warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from font")
 
 
 def families_for(text: str) -> list[str]:
@@ -29,6 +33,24 @@ def families_for(text: str) -> list[str]:
         if not missing:
             break
     return families
+
+
+def unprintable(texts: Iterable[str]) -> list[str]:
+    """A sentence on the letters that no installed typeface has, if there are any."""
+    letters = {letter for text in texts if not text.isascii() for letter in text}
+    with DRAWING:
+        known = [_letters(family) for family in families_for("".join(letters))]
+    missing = sorted(
+        letter
+        for letter in letters
+        if letter.isprintable() and not any(ord(letter) in k for k in known)
+    )
+    if not missing:
+        return []
+    return [
+        f"This computer has no font for {' '.join(missing[:8])}, so boxes stand in for such "
+        "letters. Install a font for their script, then restart TourCast."
+    ]
 
 
 @cache

@@ -92,7 +92,7 @@ def _blank() -> Glyph:
 
 
 def _shaped(piece: str, bold: bool) -> Glyph:
-    font = FontProperties(families_for(piece), weight="bold" if bold else "normal", size=_EM)
+    font = FontProperties(family=families_for(piece), weight="bold" if bold else "normal", size=_EM)
     outline = TTGlyphPen(None)
     pen = Cu2QuPen(outline, max_err=1)
     steps = {

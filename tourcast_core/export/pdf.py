@@ -15,7 +15,8 @@ from reportlab.lib.units import cm
 
 from tourcast_core import __version__
 from tourcast_core.export.document import FIGURE_SIZE, Block, Document, Heading, Text
-from tourcast_core.export.figures import figure_bytes
+from tourcast_core.export.figures import figure_bytes, texts_of
+from tourcast_core.export.fonts import unprintable
 from tourcast_core.export.grids import Grid
 from tourcast_core.export.lettering import BOLD, PLAIN, Lettering
 from tourcast_core.export.palette import ACCENT, BEST_FILL, INK, RULE, SOFT_INK, WARNING_FILL
@@ -123,7 +124,7 @@ def _texts(document: Document) -> Iterator[tuple[str, str]]:
             yield from ((cell, "cell") for cell in column.cells)
 
 
-def write_document(document: Document, stream: BinaryIO, progress: Progress) -> None:
+def write_document(document: Document, stream: BinaryIO, progress: Progress) -> list[str]:
     progress.begin("Writing the report", len(document.blocks))
     story = _Story(document)
     flowables = [
@@ -147,6 +148,8 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
         progress.advance()
     writer.compress_identical_objects()
     writer.write(stream)
+    words = [text for chart in document.charts for text in texts_of(chart)]
+    return unprintable([*words, *(text for text, _ in _texts(document))])
 
 
 def _pages(title: str, footer: Any, flowables: list[Any], progress: Progress) -> io.BytesIO:

@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import BinaryIO
 
 from tourcast_core.export.document import FIGURE_SIZE, Block, Document, Heading, Text
-from tourcast_core.export.figures import figure_bytes
+from tourcast_core.export.figures import figure_bytes, texts_of
+from tourcast_core.export.fonts import unprintable
 from tourcast_core.export.grids import Grid
 from tourcast_core.export.palette import ACCENT, BEST_FILL, INK, RULE, SOFT_INK, WARNING_FILL
 from tourcast_core.progress import Progress
@@ -40,7 +41,7 @@ th {{ vertical-align: bottom; border-bottom: 2px solid {INK} }}
 """
 
 
-def write_document(document: Document, stream: BinaryIO, progress: Progress) -> None:
+def write_document(document: Document, stream: BinaryIO, progress: Progress) -> list[str]:
     blocks = list(enumerate(document.blocks))
     links = "".join(
         f'<a href="#part{place}">{escape(block.text)}</a> '
@@ -64,6 +65,7 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
             progress.advance()
         stream.write(b"</ul>" * listed)
     stream.write(b"</main></body></html>\n")
+    return unprintable(text for chart in document.charts for text in texts_of(chart))
 
 
 def _markup(block: Block, place: int) -> str:

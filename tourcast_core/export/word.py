@@ -14,7 +14,8 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
 from tourcast_core.export.document import FIGURE_SIZE, Document, Heading, Text
-from tourcast_core.export.figures import figure_bytes
+from tourcast_core.export.figures import figure_bytes, texts_of
+from tourcast_core.export.fonts import unprintable
 from tourcast_core.export.grids import Grid
 from tourcast_core.export.palette import ACCENT, BEST_FILL, INK, RULE, SOFT_INK, WARNING_FILL
 from tourcast_core.progress import Progress
@@ -44,7 +45,7 @@ _STYLES = {
 }
 
 
-def write_document(document: Document, stream: BinaryIO, progress: Progress) -> None:
+def write_document(document: Document, stream: BinaryIO, progress: Progress) -> list[str]:
     file = _blank(document.title)
     file.add_paragraph(document.title, "Title")
     if document.subtitle:
@@ -68,6 +69,7 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
         previous = block
         progress.advance()
     file.save(stream)
+    return unprintable(text for chart in document.charts for text in texts_of(chart))
 
 
 def _add(parent: Any, tag: str, **values: str) -> Any:
@@ -86,11 +88,13 @@ def _blank(title: str) -> Any:
         style = file.styles[name] if known else file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         if name == "Warning":
             _add(style.element.get_or_add_pPr(), "shd", val="clear", fill=WARNING_FILL[1:])
+        style.element._remove_rPr()
         fonts = style.element.get_or_add_rPr().get_or_add_rFonts()
-        fonts.attrib.clear()
         fonts.set(qn("w:cs"), "Tahoma")  # It has Thai, on Windows and macOS alike.
         style.font.name, style.font.size = "Arial", Pt(size)
+        style.font.bold = name.startswith(("Title", "Heading"))
         style.font.color.rgb = RGBColor.from_string(colour[1:].upper())
+        _add(style.element.rPr, "szCs", val=str(round(2 * size)))
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after = Pt(before), Pt(after)
         spacing.line_spacing = 1.0 if name.startswith("Table") else 1.1

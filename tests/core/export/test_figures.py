@@ -11,9 +11,11 @@ import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.font_manager import findSystemFonts, fontManager
 from matplotlib.image import imread
+from PIL import Image
 
 from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Layer, Line, Points, Span
-from tourcast_core.export import fonts
+from tourcast_core.errors import TourCastError
+from tourcast_core.export import PictureSize, fonts
 from tourcast_core.export.figures import figure_bytes as drawn
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
 from tourcast_core.periods import Frequency, Period
@@ -115,3 +117,21 @@ def test_threads_draw_the_same_figure():
 @pytest.mark.parametrize("dark", [False, True])
 def test_ten_things_get_ten_colours(dark):
     assert len({colour_of(number, dark) for number in range(10)}) == 10
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "dpi"), [(25.4, 14.29, 192), (10, 8, 301), (17, 9, 72)]
+)
+def test_a_picture_has_the_size_that_was_asked_for(width, height, dpi):
+    size = PictureSize(width=width, height=height, dpi=dpi)
+    picture = Image.open(io.BytesIO(drawn(chart_of(LAYERS[Line]), ".png", size)))
+    assert picture.size == (round(width / 2.54 * dpi), round(height / 2.54 * dpi))
+    assert picture.info["dpi"] == pytest.approx((dpi, dpi), abs=0.1)
+
+
+def test_a_size_that_cannot_work_is_refused():
+    with pytest.raises(TourCastError, match="pixels a side"):
+        PictureSize(width=100, dpi=1200)
+    wordy = replace(chart_of(LAYERS[Line]), finding="Words " * 60)
+    with pytest.raises(TourCastError, match=r"a height of \d+ cm"):
+        drawn(wordy, ".png", PictureSize(width=10, height=5))

@@ -1,13 +1,16 @@
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
+from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Line, Points
 from tourcast_core.errors import TourCastError
-from tourcast_core.export import export
-from tourcast_core.result import Column, Format, Table
+from tourcast_core.export import export, workbook
+from tourcast_core.periods import Period
+from tourcast_core.result import PERIOD, SERIES, Column, Format, Table
 
 
 @pytest.fixture
@@ -55,3 +58,69 @@ def test_a_table_too_long_for_excel_is_refused_and_not_cut(saved, result):
     table = Table("t", "Long", (Column("x", "X", Format.AMOUNT),), frame)
     with pytest.raises(TourCastError, match="Save it as CSV"):
         saved(replace(result, tables=(table,)))
+
+
+def test_periods_are_dates_and_names_that_look_like_them_are_not(saved, result):
+    periods = ["2024-07", "2024-07-15", "2024", "2024-Q3", "2024/25", "1899-12", "2024-13"]
+    table = Table.of_rows("t", "T", (SERIES, PERIOD), [(text, text) for text in periods])
+    sheet = saved(replace(result, tables=(table,)))["T"]
+    assert [cell.value for cell in sheet["A"][1:]] == periods
+    dates = [datetime(2024, 7, 1), datetime(2024, 7, 15), 2024]
+    assert [cell.value for cell in sheet["B"][1:]] == dates + periods[3:]
+    assert [cell.number_format for cell in sheet["B"][1:3]] == ["yyyy-mm", "yyyy-mm-dd"]
+
+
+def plotted(book, series):
+    sheet, cells = series.val.numRef.f.split("!")
+    return np.array([row[0].value for row in book[sheet.strip("'")][cells.replace("$", "")]], float)
+
+
+def test_a_forecast_is_a_native_chart_whose_areas_stack_up_to_its_ranges(saved, result):
+    first, y = Period.parse("2024-01"), np.array([-5.0, 7.0, 6.0])
+    days = first.days(3)
+    layers = (
+        Band("Wide", days, y - 3, y + 4),
+        Band("Narrow", days, y - 1, y + 2),
+        Line("=A1", days, y),
+    )
+    chart = Chart("c", "=SUM(A1)", "", Axis(calendar=first), Axis("Data!A1"), layers)
+    book = saved(replace(result, charts=(chart,)))
+    areas, lines = book["Charts"]._charts[0]._charts
+    edges = np.cumsum([plotted(book, series) for series in areas.series], axis=0)
+    np.testing.assert_allclose(edges, [y - 3, y - 1, y + 2, y + 4])
+    np.testing.assert_allclose(plotted(book, lines.series[0]), y)
+    assert lines.series[0].tx.strRef.f.startswith("'Chart data'!")
+    assert not [c for row in book["Chart data"] for c in row if c.data_type == "f"]
+    assert book["Chart data"]["A1"].value == "=SUM(A1)"
+
+
+def test_bars_points_and_maps_keep_their_figures(saved, result):
+    x, y = np.arange(3.0), np.array([4.0, np.nan, 6.0])
+    names = Axis(categories=("=A1", "B", "C"))
+    charts = (
+        Chart("bars", "Bars", "", Axis(), names, (Bars("", x, y),)),
+        Chart(
+            "points", "Points", "", Axis(), Axis(), (Points("P", x, y, names=("=A1", "", "a!B2")),)
+        ),
+        Chart("map", "Map", "", Axis(), Axis(), (HeatMap("Score", x, x[:1], y[None] * 11),)),
+        Chart("none", "Nothing", "", Axis(), Axis(), (Line("", x, y * np.nan),)),
+    )
+    book = saved(replace(result, charts=charts))
+    bars, points = book["Charts"]._charts
+    np.testing.assert_array_equal(plotted(book, bars.series[0]), y)
+    assert bars.barDir == "bar" and points.tagname == "scatterChart"
+    assert (0, 44, None, 66) in [row[:4] for row in book["Chart data"].values]
+
+
+def test_charts_past_the_limit_are_left_out_second_ones_first(result, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_CHARTS", 3)
+    charts = [replace(result.chart(), series=s, finding=s + n) for s in "AB" for n in "12"]
+    (remark,) = export(replace(result, charts=tuple(charts)), tmp_path / "out.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert [v for (v,) in book["Charts"].values if v and len(v) == 2] == ["A1", "A2", "B1"]
+    assert "3 of the 4 charts" in remark and dict(book["About"].values)["Left out"] == remark
+
+
+def test_one_table_makes_a_workbook_of_its_own(result, tmp_path):
+    export(result, tmp_path / "out.xlsx", table=result.table())
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").sheetnames == ["Markets", "About"]

@@ -1,0 +1,148 @@
+import io
+import warnings
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import docx
+import numpy as np
+import pytest
+from matplotlib.font_manager import fontManager
+from pypdf import PdfReader
+
+from tourcast_core.errors import Cancelled
+from tourcast_core.export import document, export, lettering
+from tourcast_core.export.document import Heading, document_of
+from tourcast_core.export.grids import Grid, grids_of
+from tourcast_core.progress import Progress
+from tourcast_core.result import PERIOD, SERIES, Column, Format, Note, Table
+
+ASIAN = ["臺灣 中国", "にほん", "대한민국", "ญี่ปุ่น"]
+REPORTS = [".pdf", ".docx", ".html"]
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.words, self.tags = [], []
+        self.feed(path.read_text("utf-8"))
+
+    def handle_data(self, data):
+        self.words.append(data)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+
+def words_in(path):
+    if path.suffix == ".pdf":
+        return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+    if path.suffix == ".docx":
+        return " ".join(docx.Document(path).element.xpath("//w:t/text()"))
+    return " ".join(Page(path).words)
+
+
+def paged(result, names):
+    rows = [
+        (name, year, 1000.0 * n) for n, name in enumerate(names, 1) for year in ("2030", "2031")
+    ]
+    columns = SERIES, PERIOD, Column("value", "Visitors", Format.AMOUNT)
+    return replace(
+        result,
+        tables=(Table.of_rows("years", "By year", columns, rows),),
+        charts=tuple(replace(result.chart(), series=name) for name in names),
+        notes=tuple(Note(f"Reason {n}.", name) for n, name in enumerate(names)),
+    )
+
+
+@pytest.mark.parametrize("suffix", REPORTS)
+def test_a_report_holds_findings_figures_notes_and_settings_as_text(
+    result, names, tmp_path, suffix
+):
+    export(replace(result, title="<i>&amp;\x01"), path := tmp_path / f"r{suffix}")
+    found = words_in(path)
+    for text in (*names, "<i>&amp;", "Finding.", "666,667", "10.0%", "<b>: =1+1", "2019-12"):
+        assert text in found
+
+
+def test_each_series_has_a_bookmarked_page_with_its_own_rows_and_a_vector_chart(result, tmp_path):
+    export(paged(result, ["<b>", "$x$"]), tmp_path / "r.pdf")
+    file = PdfReader(tmp_path / "r.pdf")
+    marks = next(entry for entry in file.outline if isinstance(entry, list))
+    assert [mark.title for mark in marks] == ["<b>", "$x$"]
+    page = file.pages[file.get_destination_page_number(marks[1])]
+    text = page.extract_text()
+    assert all(part in text for part in ("2,000", "Reason 1.", "Actual"))
+    assert "1,000" not in text and "Reason 0." not in text
+    assert not page.images
+
+
+def test_a_web_page_needs_nothing_else(result, tmp_path):
+    export(paged(result, ["<script>", '"><b>']), tmp_path / "r.html")
+    tags = Page(tmp_path / "r.html").tags
+    assert not {"script", "link", "b"} & {tag for tag, _ in tags}
+    targets = [value for _, at in tags for key, value in at.items() if key in ("src", "href")]
+    assert sum(target.startswith("data:image/svg") for target in targets) == 2
+    assert all(target.startswith(("data:", "#")) for target in targets)
+
+
+def test_asian_names_have_outlines_and_can_be_searched_in_a_pdf(result, tmp_path):
+    if not {"Noto Sans CJK JP", "Loma"} <= set(fontManager.get_font_names()):
+        pytest.skip("needs the Noto CJK and Loma fonts")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Glyph")
+        assert not export(paged(result, ASIAN), tmp_path / "r.pdf")
+    assert all(name in words_in(tmp_path / "r.pdf") for name in ASIAN)
+    one, width = lettering._shaped("一", bold=False)
+    assert (one.numberOfContours, width) == (1, pytest.approx(1000, abs=30))
+    heights = [lettering._shaped(p, False)[0].coordinates.calcBounds()[3] for p in ("ท่", "ที่")]
+    assert heights[1] > heights[0] + 50, "a tone mark rises above a vowel"
+
+
+@pytest.mark.parametrize("suffix", [".png", ".pdf"])
+def test_letters_that_no_font_has_are_named(result, tmp_path, suffix):
+    odd = replace(result, charts=(replace(result.chart(), finding="a\U00016fe4"),))
+    (remark,) = export(odd, tmp_path / f"r{suffix}")
+    assert "no font" in remark and "\U00016fe4" in remark
+
+
+def test_what_does_not_fit_is_left_out_in_so_many_words(result, monkeypatch):
+    monkeypatch.setattr(document, "MOST_PAGES", 2)
+    made = document_of(paged(result, list("ABCDE")))
+    assert [b.text for b in made.blocks if isinstance(b, Heading) and b.level == 2] == ["A", "B"]
+    assert "first 2 of the 5 series" in made.remarks[0] and "2 of the 5 charts" in made.remarks[1]
+    assert set(made.remarks) <= {getattr(block, "text", "") for block in made.blocks}
+    long = Table.of_rows("t", "T", (SERIES,), [(str(n),) for n in range(201)])
+    blocks = document_of(replace(result, tables=(long,))).blocks
+    assert len(next(b for b in blocks if isinstance(b, Grid)).columns[0].cells) == 200
+    assert any("first 200 of 201 rows" in getattr(block, "text", "") for block in blocks)
+
+
+def test_a_wide_table_continues_below_with_its_names():
+    columns = [SERIES, *(Column(f"c{n}", f"C{n}", Format.AMOUNT) for n in range(20))]
+    grids = grids_of(Table.of_rows("t", "T", columns, [("A", *np.full(20, 1e7))]), 10)
+    assert len(grids) > 1 and {grid.columns[0].label for grid in grids} == {"Series"}
+    assert [c.label for g in grids for c in g.columns[1:]] == [c.label for c in columns[1:]]
+
+
+def test_very_long_text_still_makes_a_pdf(result, tmp_path):
+    columns = [Column(f"c{n}", "Heading " * 20) for n in range(4)]
+    table = Table.of_rows("t", "T", columns, [["W" * 5000] * 4])
+    odd = replace(paged(result, ["Long " * 500]), title="Wide " * 99)
+    export(replace(odd, tables=(table,)), tmp_path / "r.pdf")
+    assert "WWWW" in words_in(tmp_path / "r.pdf")
+
+
+@pytest.mark.parametrize("suffix", [*REPORTS, ".xlsx", ".csv", ".png"])
+def test_cancelling_keeps_the_earlier_file(result, tmp_path, suffix):
+    (path := tmp_path / f"r{suffix}").write_text("last month")
+    (progress := Progress()).cancel()
+    with pytest.raises(Cancelled):
+        export(result, path, progress=progress)
+    assert path.read_text() == "last month" and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_chart_alone_is_a_pdf_page_of_its_own_size(result, tmp_path):
+    export(result, tmp_path / "c.pdf", chart=result.chart())
+    (page,) = PdfReader(io.BytesIO((tmp_path / "c.pdf").read_bytes())).pages
+    assert page.mediabox.width == pytest.approx(720) and not page.images
+    assert "Title" in page.extract_text() and "Côte" not in page.extract_text()
