@@ -86,15 +86,18 @@ class MainWindow(QMainWindow):
                 restore(stored)
 
     def reset_layout(self) -> None:
-        docks, side = self.docks, [self.docks[name] for name in (*self.panels, TRACK)]
+        docks, side = self.docks, [self.docks[name] for name in self.panels]
         self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        areas = {"data": Area.LeftDockWidgetArea, "results": Area.BottomDockWidgetArea}
+        left, bottom = Area.LeftDockWidgetArea, Area.BottomDockWidgetArea
+        areas = {"data": left, TRACK: left, "results": bottom}
         for name, dock in docks.items():
             dock.setFloating(False)
             self.addDockWidget(areas.get(name, Area.RightDockWidgetArea), dock)
             dock.show()
         for dock in side[1:]:
             self.tabifyDockWidget(side[0], dock)
+        self.tabifyDockWidget(docks["data"], docks[TRACK])
+        docks["data"].raise_()
         self._raise_panel(FORECAST)
         self.resizeDocks(
             [docks["data"], *side], [262] + [292] * len(side), Qt.Orientation.Horizontal
@@ -137,9 +140,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{saving.name}{state} – TourCast" if saving.name else "TourCast")
 
     def _raise_panel(self, analysis: str) -> None:
-        if (entry := self.session.entries.get(analysis)) and entry.panel:
-            if entry.panel in self.panels:
-                self.panels[entry.panel].choose(analysis)
+        if (entry := self.session.entries.get(analysis)) and entry.panel and entry.id != TRACK:
+            self.panels[entry.panel].choose(analysis)
             self.docks[entry.panel].raise_()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QCheckBox, QComboBox, QWidget
 
 from tourcast_core.export.text import shortened
 from tourcast_core.progress import Progress
@@ -101,6 +101,7 @@ class RefreshDialog(Dialog):
         kept = "Your edits, settings, overrides and issues all stay. Edit > Undo takes this back."
         self.resize(760, 540)
         self.present(self.summary, self._area, self.table, self.keep, label(kept, "muted"))
+        cast(QBoxLayout, self.layout()).setStretchFactor(self.table, 1)
         self.keep.setVisible(len(ways) > 1)
         self._show()
 

@@ -154,7 +154,7 @@ class Saving(QObject):
             ("Don't save", give_up),
         ).present(
             label(f"Save the changes to “{shortened(self.name, 60)}”?", "heading"),
-            label("Edits, settings and issued forecasts that are not saved will be lost."),
+            label("If you do not, they will be lost."),
         )
 
     def open(self, path: Path) -> None:

@@ -16,7 +16,7 @@ from tourcast_core.progress import Progress
 from tourcast_core.project.data import Data
 from tourcast_core.project.editing import listed
 from tourcast_core.project.parts import Source
-from tourcast_core.project.project import Project
+from tourcast_core.project.project import SHARED, Project
 from tourcast_core.result import PERIOD, SERIES, Column, Format, Note, Result, Table
 from tourcast_core.series import Floats, Series
 
@@ -114,6 +114,9 @@ def refreshed(project: Project, number: int, new: Source, keep_history: bool = T
     rows, doubts = _compared(old, new, shown)
     if unticked := [s.name for s in series if s.name not in earlier and s.name not in shown]:
         notes.append(Note(f"New, but not among the series that you ticked: {listed(unticked)}."))
+    if until := project.settings.get(SHARED, {}).get("until"):
+        unseen = f"“Until” is set to {until.value}, so analyses will not see later figures."
+        notes.append(Note(unseen, warning=True))
     said = set(project.data.notes)
     notes += [note for note in after.data.notes if note.warning and note not in said]
     cells = ((c.value, s, p, a, b, b / a - 1 if a else np.nan) for c, s, p, a, b in rows)

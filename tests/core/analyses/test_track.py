@@ -38,7 +38,7 @@ def test_error_bias_coverage_and_overrides():
     frame = result.table().frame
     assert list(frame.columns[:5]) == ["issue", "series", "period", "forecast", "actual"]
     assert frame.actual.fillna(-1).tolist() == [100, 100, 135, 145, -1, -1]
-    assert frame.position.tolist() == ["Inside", "Inside", "Above", "Far above", "", ""]
+    assert frame.position.tolist() == ["In range", "In range", "Above", "Far above", "", ""]
     found = row(result, "issues")
     assert (found.periods, found.coverage80, found.coverage95) == (4, 0.5, 0.75)
     assert (found.error, found.bias) == pytest.approx((45 / 480, -35 / 480))

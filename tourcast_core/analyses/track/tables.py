@@ -17,13 +17,13 @@ from tourcast_core.result import PERIOD, SERIES, Column, Format, Table
 from tourcast_core.series import Kind
 
 Row = tuple[Any, ...]
-SIDES = {-2: "Far below", -1: "Below", 0: "Inside", 1: "Above", 2: "Far above"}
+SIDES = {-2: "Far below", -1: "Below", 0: "In range", 1: "Above", 2: "Far above"}
 
 _ISSUE = Column("issue", "Issue")
 _FORECAST = Column("forecast", "Forecast", Format.AMOUNT, "As issued, with your overrides.")
 _ACTUAL = Column("actual", "Actual", Format.AMOUNT)
 _SIDE = Column(
-    "position", "Against the range", help="The actual, against the 80% range. Far is past the 95%."
+    "position", "The actual was", help="The actual, against the 80% range. Far is past the 95%."
 )
 _BOUNDS = tuple(
     Column(f"{end}{level}", f"{word} ({level}%)", Format.AMOUNT)
@@ -45,7 +45,7 @@ _SCORES = (
 def figures(matches: Sequence[Match]) -> Table:
     columns = (
         *(_ISSUE, SERIES, PERIOD, _FORECAST, _ACTUAL),
-        Column("miss", "Miss", Format.PERCENT, "Above zero, the forecast was too high."),
+        Column("miss", "Too high by", Format.PERCENT, "Below zero, the forecast was too low."),
         _SIDE,
         Column("model", "Model's figure", Format.AMOUNT, "Before your overrides."),
         *_BOUNDS,
