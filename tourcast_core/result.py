@@ -11,6 +11,7 @@ import pandas as pd
 
 from tourcast_core.chart import Chart
 from tourcast_core.errors import TourCastError
+from tourcast_core.series import Flags
 from tourcast_core.settings import Settings
 
 
@@ -30,6 +31,23 @@ class Best(Enum):
     HIGHEST = "highest"
 
 
+@dataclass(frozen=True, eq=False)
+class Typing:
+    """What is typed in a column's cells becomes a row of `setting`, a table among the settings.
+
+    The row is known by the fields in `given`, and by those in `keys`, which take the cells of the
+    columns so named. A figure goes in its field `value`, a change such as +5% in `percent`, and
+    any words after either in `reason`. Only the rows that are `open` can be typed in; those that
+    have been are in `remarks`, with a word on each.
+    """
+
+    setting: str
+    keys: tuple[str, ...]
+    open: Flags
+    remarks: Mapping[int, str]
+    given: Mapping[str, str] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Column:
     """`key` heads the column for programs, and `label` for people.
@@ -43,6 +61,7 @@ class Column:
     help: str = ""
     best: Best | None = None
     names: Mapping[str, str] = field(default_factory=dict, hash=False)
+    typing: Typing | None = field(default=None, compare=False)
 
     def spell(self, cell: Any) -> str:
         """A cell of text as people read it."""
@@ -113,7 +132,10 @@ class Provenance:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """The first table and the first chart are the main ones."""
+    """The first table and the first chart are the main ones.
+
+    `first_shown` is the id of a table that suits people better, for the window to open on.
+    """
 
     title: str
     tables: tuple[Table, ...]
@@ -121,6 +143,7 @@ class Result:
     notes: tuple[Note, ...] = ()
     follow_ups: tuple[FollowUp, ...] = ()
     provenance: Provenance | None = None
+    first_shown: str = ""
 
     def table(self, id: str | None = None) -> Table:
         for table in self.tables:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Drafts(QObject):
-    """The project's settings, with those of Scope shared among all analyses.
+    """The project's settings, some of which several analyses share.
 
     What is typed but cannot be read stays out of the project, and shows here as a TourCastError.
     """
@@ -28,18 +28,30 @@ class Drafts(QObject):
         super().__init__(session)
         self._session = session
         self._fields: dict[str, tuple[Field, ...]] = {}
-        self._shared: set[str] = set()
+        self._owners: dict[tuple[str, str], str] = {}
         self._unread: dict[tuple[str, str], TourCastError] = {}
 
     def declare(self, settings: Mapping[str, type]) -> None:
-        from tourcast_core.analyses.base import Scope  # loads pandas, so not at start-up
+        from tourcast_core.project.owners import owner_of  # loads pandas, so not at start-up
 
-        self._shared = {field.name for field in fields_of(Scope)}
         self._fields = {id: fields_of(declared) for id, declared in settings.items()}
+        self._owners = {
+            (id, field.name): owner_of(id, field) for id in settings for field in self._fields[id]
+        }
 
     def fields(self, analysis: str) -> tuple[Field, ...]:
         """An analysis's own fields, then the shared ones."""
-        return tuple(sorted(self._fields.get(analysis, ()), key=lambda f: f.name in self._shared))
+        declared = self._fields.get(analysis, ())
+        owners = {field.name: self._owner(analysis, field) for field in declared}
+        return tuple(
+            sorted(declared, key=lambda f: (owners[f.name] != analysis, owners[f.name] == SHARED))
+        )
+
+    def inherited(self, analysis: str, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of an analysis's values that it shares with others."""
+        return {
+            name: one for name, one in values.items() if self._owners[analysis, name] != analysis
+        }
 
     def changes(self, analysis: str) -> dict[str, Any]:
         """The values that differ from their defaults."""
@@ -76,4 +88,4 @@ class Drafts(QObject):
         self._unread.clear()
 
     def _owner(self, analysis: str, field: Field) -> str:
-        return SHARED if field.name in self._shared else analysis
+        return self._owners[analysis, field.name]

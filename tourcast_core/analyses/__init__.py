@@ -12,12 +12,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Entry:
-    """`id` is the command, and the module that defines ANALYSIS. `panel` is its dock, if any."""
+    """`id` is the command, and the module that defines ANALYSIS. `panel` is its dock, if any.
+
+    A `live` analysis is quick to redo when its own settings change, so the window redoes it.
+    """
 
     id: str
     title: str
     summary: str
     panel: str | None
+    live: bool = False
 
     def load(self) -> Analysis[Any]:
         analysis: Analysis[Any] = import_module(f"{__name__}.{self.id}").ANALYSIS
@@ -53,6 +57,13 @@ ANALYSES = (
     ),
     Entry("study", "The whole study", "Run every predictivity analysis at once.", "predictivity"),
     Entry("forecast", "Forecast", "Forecast each series, with likely ranges.", "forecast"),
+    Entry(
+        "outlook",
+        "Outlook",
+        "Markets and their total by year, with your overrides, scenarios and targets.",
+        "outlook",
+        live=True,
+    ),
     Entry("combine", "Compare combinations", "Test ways of combining forecasts.", "combination"),
     Entry("track", "Track record", "Score a project's issued forecasts against actuals.", "track"),
 )

@@ -24,18 +24,18 @@ def shrinkage(scores: Floats) -> float:
 
 
 def minimum_trace(
-    values: Floats, deviations: Floats, errors: Floats, splits: Sequence[Split], least: float = 0.0
+    values: Floats, deviations: Floats, errors: Floats, splits: Sequence[Split]
 ) -> Floats:
     """`deviations` are the standard errors of `values`; a figure that has none does not move.
 
-    Correlations come from past `errors`, a row for each series, and shrink by at `least` so much.
+    Correlations come from past `errors`, a row for each series.
     They are never formed as a matrix, so thousands of series need little memory.
     """
     from scipy.sparse import csr_array
 
     scores = np.nan_to_num(errors)
     scores /= np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-300)
-    pull = max(shrinkage(scores), least)
+    pull = shrinkage(scores)
     own = 1 - (1 - pull) * (scores**2).sum(axis=1)
     columns = [np.append(split.total, split.parts) for split in splits]
     signs = np.concatenate([np.append(1.0, -np.ones(split.parts.size)) for split in splits])

@@ -6,4 +6,12 @@ from tourcast_core.settings import Field, fields_of
 
 
 def owner_of(analysis: str, field: Field) -> str:
-    return SHARED if any(one.name == field.name for one in fields_of(Scope)) else analysis
+    """The outlook is made from the forecast, so the two have one set of the forecast's settings."""
+    if any(one.name == field.name for one in fields_of(Scope)):
+        return SHARED
+    if analysis == "outlook":
+        from tourcast_core.analyses.forecast import ForecastSettings  # loads numba
+
+        if any(one.name == field.name for one in fields_of(ForecastSettings)):
+            return "forecast"
+    return analysis

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from tourcast_core.analyses import Entry
+from tourcast_core.errors import TourCastError
 from tourcast_gui.session import Session
 from tourcast_gui.text import caption, label
 from tourcast_gui.widgets.parts import Card, button, column, row, scrolling
@@ -23,6 +24,7 @@ class AnalysisPanel(Card):
     def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
         super().__init__()
         self._session, self.entries = session, entries
+        self._tried: dict[str, object] = {}  # the settings of each live analysis's last rerun
         self.form: SettingsForm | None = None
         self.chooser = QComboBox()
         self.chooser.setAccessibleName("Analysis")
@@ -44,6 +46,8 @@ class AnalysisPanel(Card):
             signal.connect(self._build)
         session.followed.connect(self._open_table)
         session.drafts.changed.connect(self._refresh)
+        for signal in (session.drafts.changed, session.runs_changed):
+            signal.connect(self._keep_live)
         self._build()
 
     @property
@@ -65,6 +69,22 @@ class AnalysisPanel(Card):
             self.form.edited.connect(partial(self._change, entry.id))
             self._area.setWidget(self.form)
         self._refresh()
+
+    def _keep_live(self) -> None:
+        """Redo a live result whose own settings have changed. Other changes may mean a long wait."""
+        session = self._session
+        for id in (entry.id for entry in self.entries if entry.live):
+            run, values = session.runs.get(id), session.drafts.changes(id)
+            if run is None or not session.out_of_date(run):
+                self._tried.pop(id, None)
+            elif (
+                values != self._tried.get(id)
+                and run.series == session.project.series
+                and session.drafts.inherited(id, values) == session.drafts.inherited(id, run.values)
+                and not any(isinstance(value, TourCastError) for value in values.values())
+            ):
+                self._tried[id] = values
+                session.run(id)
 
     def _open_table(self, follow_up: FollowUp) -> None:
         """Rows that a next step has filled in are there to be edited."""

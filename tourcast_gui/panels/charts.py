@@ -103,7 +103,8 @@ class ChartsPanel(Card):
 
     def _mark_age(self) -> None:
         session, run = self._session, self._session.shown
-        self.stale.setVisible(bool(run and session.out_of_date(run)))
+        renewing = run and session.entries[run.analysis].live and session.jobs.running(run.analysis)
+        self.stale.setVisible(bool(run and not renewing and session.out_of_date(run)))
         if session.jobs.running(run.analysis if run else OVERVIEW):
             self.blank.setText("Working on it…")
         elif run:

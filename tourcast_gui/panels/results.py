@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QMenu, QSplitter, QStackedWidget, QToolButton
 
+from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
 from tourcast_gui.jobs import Job
 from tourcast_gui.panels.notes import NotesPanel
 from tourcast_gui.session import Session
 from tourcast_gui.text import caption, label
 from tourcast_gui.widgets.parts import Card, Tabs, column, row, tool
+from tourcast_gui.widgets.table_typing import Cell
 from tourcast_gui.widgets.table_view import TableView
 
 if TYPE_CHECKING:
     from tourcast_core.result import Table
+    from tourcast_core.settings import Settings
 
 
 class ResultsPanel(QStackedWidget):
@@ -44,7 +47,11 @@ class ResultsPanel(QStackedWidget):
         self.view.copy_asked.connect(self._copy)
         self.view.doubleClicked.connect(self._select_series)
         self.export.clicked.connect(self.export_asked)
-        session.runs_changed.connect(self._refresh)
+        self.view.typing.words = lambda cell: cell.words(self._rows(cell))
+        self.view.typing.entered.connect(lambda cell, text: self._type([cell], text))
+        self.view.cleared.connect(lambda cells: self._type(cells, ""))
+        self.view.typing.closeEditor.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
+        session.runs_changed.connect(self._catch_up)
         session.selection_changed.connect(self._show_table)
 
     def _lay_out(self) -> None:
@@ -70,11 +77,33 @@ class ResultsPanel(QStackedWidget):
     def _analysis(self) -> str:
         return self._session.shown.analysis if self._session.shown else ""
 
+    def _rows(self, cell: Cell) -> tuple[Settings, ...]:
+        return tuple(self._session.drafts.changes(self._analysis).get(cell.setting, ()))
+
+    def _type(self, cells: list[Cell], text: str) -> None:
+        if not cells:
+            return
+        drafts, rows = self._session.drafts, self._rows(cells[0])
+        field = next(one for one in drafts.fields(self._analysis) if one.name == cells[0].setting)
+        try:
+            for cell in cells:
+                rows = cell.typed(rows, field.type, text)
+        except TourCastError as problem:
+            self._session.report(problem)
+        else:
+            drafts.change(self._analysis, {field.name: rows})
+
+    def _catch_up(self) -> None:
+        """A result that lands while the planner is typing the next figure waits for them."""
+        if not self.view.is_editing:
+            self.view.keeping_place(self._refresh)
+
     def _refresh(self) -> None:
         run = self._session.shown
         self._tables = run.result.tables if run else ()
         self.setCurrentIndex(bool(run))
-        ids, last = [table.id for table in self._tables], self._chosen.get(self._analysis, "")
+        ids = [table.id for table in self._tables]
+        last = self._chosen.get(self._analysis, run.result.first_shown if run else "")
         titles = [table.title for table in self._tables]
         self.tabs.offer([shortened(t, 40) for t in titles], ids.index(last) if last in ids else 0)
         self.list.menu().clear()
@@ -103,13 +132,18 @@ class ResultsPanel(QStackedWidget):
         # A table with one row a series is there to compare them, so it starts whole.
         narrowed = self._narrowed.get((self._analysis, table.id), model.repeats_series)
         model.keep_only(selected if narrowed else None)
+        self.view.show_first_open()
         self.only.setText(caption(f"Only {shortened(selected or '', 22)}"))
         self.only.setChecked(narrowed)
         self.only.setVisible(model.has_series)
 
     def _select_series(self, index: QModelIndex) -> None:
         name = self.view.shown.series_at(index.row()) if self.view.shown else None
-        if name and any(one.name == name for one in self._session.project.series):
+        if (
+            name
+            and not self.view.cell_at(index)
+            and any(one.name == name for one in self._session.project.series)
+        ):
             self._session.select(name)
 
     def _copy(self) -> None:

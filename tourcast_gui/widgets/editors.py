@@ -112,6 +112,9 @@ class ChoiceEditor(Editor):
         return self._values[self.box.currentIndex()]
 
     def set_value(self, value: Any) -> None:
+        if value not in self._values and self.field.editor == "series":
+            self._values.append(value)  # a result may have series of its own, such as a remainder
+            self.box.addItem(value)
         self.box.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 
 

@@ -18,12 +18,15 @@ from tourcast_core.result import SERIES, Column, Format, Table
 from tourcast_core.series import Integers
 from tourcast_gui import theme
 from tourcast_gui.text import number, tip
+from tourcast_gui.widgets.table_typing import Cell
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _LONG_TEXT = 36
 _LARGE = 1000
+_CLOSED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_OPEN = _CLOSED | Qt.ItemFlag.ItemIsEditable
 
 
 class Cells:
@@ -79,6 +82,18 @@ class TableModel(QAbstractTableModel):
     def series_at(self, row: int) -> str | None:
         return str(self.table.frame[SERIES.key].iat[self.rows[row]]) if self.has_series else None
 
+    def cell_at(self, index: Index) -> Cell | None:
+        """If it can be typed in."""
+        if not self.flags(index) & Qt.ItemFlag.ItemIsEditable:
+            return None
+        typing, row = self.table.columns[index.column()].typing, self.rows[index.row()]
+        keys = {key: self.table.frame[key].iat[row] for key in typing.keys} if typing else {}
+        return Cell(typing.setting, {**keys, **typing.given}) if typing else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        typing = self.table.columns[index.column()].typing if index.isValid() else None
+        return _OPEN if typing and typing.open[self.rows[index.row()]] else _CLOSED
+
     def keep_only(self, series: str | None) -> None:
         if self.has_series and series != self._only:
             self._only = series
@@ -113,15 +128,19 @@ class TableModel(QAbstractTableModel):
             return _alignment(cells.column)
         if role == Role.ToolTipRole and len(text := cells.spell(row)) > _LONG_TEXT:
             return tip(text)
-        if not cells.best[row]:
+        typing = cells.column.typing
+        if role == Role.ForegroundRole and typing and typing.open[row]:
+            return QColor(theme.current().accent)
+        remark = typing.remarks.get(row) if typing else None
+        if not (remark or cells.best[row]):
             return None
         if role == Role.FontRole:
             font = QFont()
             font.setBold(True)
             return font
         if role == Role.BackgroundRole:
-            return QColor(theme.current().best)
-        return "The best value" if role == Role.ToolTipRole else None
+            return QColor(theme.current().warning if remark else theme.current().best)
+        return tip(remark or "The best value") if role == Role.ToolTipRole else None
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if side is Qt.Orientation.Vertical or section >= len(self.table.columns):

@@ -7,9 +7,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
+
+from tourcast_gui.widgets.table_typing import Cell, Index, TypingDelegate
 
 if TYPE_CHECKING:
     from tourcast_core.result import Table
@@ -17,15 +19,19 @@ if TYPE_CHECKING:
 
 _ROWS_MEASURED = 40
 _WIDEST_COLUMN = 420
+_CLEARING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class TableView(QTableView):
     copy_asked = Signal()
+    cleared = Signal(list)  # the Cells that are to lose what was typed in them
 
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAlternatingRowColors(True)
         self.shown: TableModel | None = None
+        self.typing = TypingDelegate(self, self.cell_at)
+        self.setItemDelegate(self.typing)
         self.setAccessibleName("Table of results")
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -38,6 +44,13 @@ class TableView(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         header.setSortIndicatorShown(False)  # it would cover the heading, which has its own arrow
+
+    def cell_at(self, index: Index) -> Cell | None:
+        return self.shown.cell_at(index) if self.shown else None
+
+    @property
+    def is_editing(self) -> bool:
+        return self.state() is QTableView.State.EditingState
 
     def present(self, table: Table) -> TableModel:
         from tourcast_gui.widgets.table_model import TableModel  # loads pandas, so not at start-up
@@ -55,6 +68,36 @@ class TableView(QTableView):
             self.horizontalHeader().setSortIndicator(*model.order)
         self._fit_columns(model)
         return model
+
+    def keeping_place(self, change: Callable[[], None]) -> None:
+        """Make a change, and stay on the same cell if the same table is then shown afresh."""
+        before, current = self.shown, self.currentIndex()
+        place, bars = (
+            (current.row(), current.column()),
+            (self.horizontalScrollBar(), self.verticalScrollBar()),
+        )
+        scrolled = [bar.value() for bar in bars]
+        change()
+        if (
+            before
+            and self.shown
+            and before is not self.shown
+            and before.table.id == self.shown.table.id
+        ):
+            self.setCurrentIndex(self.shown.index(*place))
+            self.updateGeometries()
+            for bar, value in zip(bars, scrolled, strict=True):
+                bar.setValue(value)
+
+    def show_first_open(self) -> None:
+        """A table of many years opens where the typing can begin."""
+        for column in self.shown.table.columns if self.shown else ():
+            if self.shown and column.typing and self.shown.repeats_series:
+                self.updateGeometries()
+                first = (
+                    int(column.typing.open[self.shown.rows].argmax()) if self.shown.rows.size else 0
+                )
+                self.verticalScrollBar().setValue(first - 2)
 
     def _fit_columns(self, model: TableModel) -> None:
         count, width = len(model.rows), self.fontMetrics().horizontalAdvance
@@ -80,8 +123,23 @@ class TableView(QTableView):
         cells = [model.cells(place) for place in np.flatnonzero(columns).tolist()]
         return partial(clipboard_text, cells, model.rows[rows])
 
+    def event(self, event: QEvent) -> bool:
+        # Where cells can be typed in, these keys must not rename or remove the selected series.
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() in (*_CLEARING, Qt.Key.Key_F2)
+            and self.shown
+            and any(column.typing for column in self.shown.table.columns)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy_asked.emit()
+        elif event.key() in _CLEARING:
+            self.cleared.emit([cell for cell in map(self.cell_at, self.selectedIndexes()) if cell])
         else:
             super().keyPressEvent(event)

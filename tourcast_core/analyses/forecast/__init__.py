@@ -14,7 +14,6 @@ from tourcast_core.analyses.forecast.sums import first_year
 from tourcast_core.analyses.forecast.together import Together, forecast_together
 from tourcast_core.analyses.forecast.why import explain, on_totals
 from tourcast_core.chart import Chart
-from tourcast_core.errors import FitError, TourCastError
 from tourcast_core.models.shocks.diagnosis import State, diagnose
 from tourcast_core.periods import Period
 from tourcast_core.planning.totals import Total

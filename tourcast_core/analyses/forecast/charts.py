@@ -16,7 +16,7 @@ from tourcast_core.series import Floats, Integers, Kind
 _MOST_GROWTH = 3.0
 
 
-def _view(forecast: Forecast) -> tuple[float, float]:
+def first_view(forecast: Forecast) -> tuple[float, float]:
     """Enough of the past to judge the forecast by, without making it a sliver."""
     series, horizon = forecast.series, forecast.values.size
     back = max((4 if series.frequency.in_days else 8) * series.frequency.season, 20, 3 * horizon)
@@ -65,7 +65,9 @@ def forecast_chart(forecast: Forecast, count: int, total: Sum) -> Chart:
         Line("Forecast", days, joined(forecast.values), Tone.FORECAST),
     )
     finding = _finding(forecast, count, total)
-    return calendar_chart("forecast", "forecast", finding, series, layers, limits=_view(forecast))
+    return calendar_chart(
+        "forecast", "forecast", finding, series, layers, limits=first_view(forecast)
+    )
 
 
 def why_chart(forecast: Forecast) -> Chart:
@@ -98,5 +100,5 @@ def why_chart(forecast: Forecast) -> Chart:
             f"{amount(max(totals))} a {series.frequency.noun}."
         )
     return calendar_chart(
-        "why", "why this forecast", finding, series, layers, limits=_view(forecast)
+        "why", "why this forecast", finding, series, layers, limits=first_view(forecast)
     )

@@ -19,7 +19,7 @@ from tourcast_core.series import Floats
 
 Row = tuple[object, ...]
 
-_FIGURES = (
+FIGURES = (
     Column("forecast", "Forecast", Format.AMOUNT),
     Column("lo80", "Low (80%)", Format.AMOUNT, "One actual in ten should fall below this."),
     Column("hi80", "High (80%)", Format.AMOUNT, "One actual in ten should rise above this."),
@@ -29,7 +29,7 @@ _FIGURES = (
 _YEARS = (
     SERIES,
     Column("period", "Year"),
-    *_FIGURES,
+    *FIGURES,
     Column("change", "On the year before", Format.PERCENT),
     Column("actual_periods", "Actual periods", Format.INTEGER, "How many are already known."),
 )
@@ -80,11 +80,11 @@ def forecast_table(blocks: Sequence[tuple[str, Period, Floats]]) -> Table:
     labels = {(first, len(block)): first for _, first, block in blocks}
     spelled = {key: first.labels(key[1]) for key, first in labels.items()}
     frame = pd.DataFrame(
-        np.vstack([block for *_, block in blocks]), columns=[c.key for c in _FIGURES]
+        np.vstack([block for *_, block in blocks]), columns=[c.key for c in FIGURES]
     )
     frame.insert(0, "period", [text for _, first, b in blocks for text in spelled[first, len(b)]])
     frame.insert(0, "series", [name for name, _, block in blocks for _ in range(len(block))])
-    return Table("forecast", "Forecast", (SERIES, PERIOD, *_FIGURES), frame)
+    return Table("forecast", "Forecast", (SERIES, PERIOD, *FIGURES), frame)
 
 
 def detail_rows(

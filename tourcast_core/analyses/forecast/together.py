@@ -24,7 +24,6 @@ from tourcast_core.series import Floats, Series
 
 # The last period to forecast, given the last that the horizon reaches.
 Reach = Callable[[Period], Period]
-LEAST = [0.0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,7 +181,7 @@ def _reconciled(family: Family, method: str) -> Family:
         deviations = np.zeros_like(values)
         for row, one in zip(deviations, family.forecasts, strict=True):
             row[-one.values.size :] = _deviation(one)
-        values = minimum_trace(values, deviations, _past_errors(family), tree.splits, LEAST[0])
+        values = minimum_trace(values, deviations, _past_errors(family), tree.splits)
         values = np.maximum(values, tree.floors[:, None])
     tree.settle(values, tree.known, changed=False)
     forecasts = tuple(
