@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +21,7 @@ class Entry:
     title: str
     summary: str
     panel: str | None
-    live: bool = False
+    live: bool = field(default=False, kw_only=True)
 
     def load(self) -> Analysis[Any]:
         analysis: Analysis[Any] = import_module(f"{__name__}.{self.id}").ANALYSIS
