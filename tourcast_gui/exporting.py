@@ -24,7 +24,7 @@ from tourcast_core.export.files import check_target
 from tourcast_core.export.text import shortened
 from tourcast_core.progress import Progress
 from tourcast_gui.jobs import Job
-from tourcast_gui.session import FORECAST, Session
+from tourcast_gui.session import Session
 from tourcast_gui.text import label
 from tourcast_gui.widgets.dialog import Dialog
 from tourcast_gui.widgets.parts import button, column
@@ -157,8 +157,10 @@ class ExportDialog(Dialog):
 
 def _whole_report(session: Session) -> Callable[[Progress], Result]:
     """With the settings that the planner has in the forms."""
+    if not session.analyses:
+        raise TourCastError("TourCast is still starting. Try again in a moment.")
     series = session.project.series
-    values = session.drafts.changes(FORECAST) | session.drafts.changes("outlook")
+    values = session.drafts.changes(REPORT)
     for value in values.values():
         if isinstance(value, TourCastError):
             raise value

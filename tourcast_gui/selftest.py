@@ -53,8 +53,9 @@ def _checks(folder: Path) -> Iterator[Check]:
     for entry in analyses.ANALYSES:
         yield f"Run {entry.id}", partial(_analyse, entry.id)
     for file_format in FORMATS:
-        path = folder / f"forecast{file_format.suffix}"
+        path = folder / f"report{file_format.suffix}"
         yield f"Write {file_format.suffix}", partial(_write, path)
+    yield "Write a chart as .pdf", partial(_write_chart, folder / "chart.pdf")
     yield "Read a workbook", partial(_read_workbook, folder / "data.xlsx")
     yield "Open the window", _open_window
 
@@ -78,8 +79,16 @@ def _forecast(model: str) -> None:
 
 
 def _write(path: Path) -> None:
-    export(_analyse("forecast"), path)
+    export(_analyse("report"), path)
     _require(path.stat().st_size > 0, "The file is empty.")
+
+
+def _write_chart(path: Path) -> None:
+    from pypdf import PdfReader
+
+    chart = _analyse("forecast").chart()
+    export(_analyse("forecast"), path, chart=chart)
+    _require("Actual" in PdfReader(path).pages[0].extract_text(), "Its legend is missing.")
 
 
 def _read_workbook(path: Path) -> None:

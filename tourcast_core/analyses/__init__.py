@@ -65,6 +65,7 @@ ANALYSES = (
         live=True,
     ),
     Entry("combine", "Compare combinations", "Test ways of combining forecasts.", "combination"),
+    Entry("report", "Board report", "Gather the outlook and its evidence as a report.", "outlook"),
     Entry("track", "Track record", "Score a project's issued forecasts against actuals.", "track"),
 )
 

@@ -56,6 +56,14 @@ def data_of(chart: Chart) -> ChartData:
     )
     traces: list[Trace] = []
     for layer, label, x, y in strokes:
+        if (
+            isinstance(layer, Line)
+            and not (flat or scattered)
+            and x.size
+            and (np.diff(x) > 0).all()
+        ):
+            # Excel would break a line at the places of other layers.
+            x, y = places, np.interp(places, x, y, np.nan, np.nan)
         x, y = x[np.isfinite(y)], y[np.isfinite(y)]
         # A layer that passes a place several times takes a column for each pass.
         passes = pd.Series(x).groupby(x).cumcount().to_numpy()
@@ -87,7 +95,7 @@ def _in_view(axis: Axis, places: Numbers, values: Numbers) -> tuple[Numbers, Num
     places, values = np.asarray(places, dtype=float), np.asarray(values, dtype=float)
     low, high = axis.limits or (-np.inf, np.inf)
     if axis.categories:
-        places, low, high = np.round(places), 0, len(axis.categories) - 1
+        places = np.clip(np.round(places), 0, len(axis.categories) - 1)
     kept = np.isfinite(places) & (places >= low) & (places <= high)
     return places[kept], values[kept]
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from typing import Any, Literal
 
 from tourcast_core import __version__
@@ -109,31 +109,33 @@ def _tidied(block: Block) -> Block:
 
 def _arranged(result: Result) -> tuple[Section, Section]:
     """For a result with no sections of its own: what concerns all series, then a page for each."""
-    findings: dict[str, str] = {}
+    firsts: dict[str, Chart] = {}
     for chart in result.charts:
         if chart.series is not None:
-            findings.setdefault(chart.series, chart.finding)
-    general = [note for note in result.notes if note.series not in findings]
-    by_series = tuple(table for table in result.tables if findings and _splits(table, findings))
-    leading = [Note(text, name) for name, text in findings.items() if text][:_MOST_FINDINGS]
+            firsts.setdefault(chart.series, chart)
+    general = [note for note in result.notes if note.series not in firsts]
+    by_series = tuple(table for table in result.tables if firsts and _splits(table, firsts))
+    leading = [
+        Note(c.finding, c.series) for c in islice(firsts.values(), _MOST_FINDINGS) if c.finding
+    ]
     return (
         Section(
             "Findings",
-            notes=(*(leading if len(findings) > 1 else ()), *general),
+            notes=(*(leading if len(firsts) > 1 else ()), *general),
             charts=tuple(chart for chart in result.charts if chart.series is None),
             tables=tuple(table for table in result.tables if table not in by_series),
         ),
         Section(
             "Series by series",
-            notes=tuple(note for note in result.notes if note.series in findings),
+            notes=tuple(note for note in result.notes if note.series in firsts),
             charts=tuple(chart for chart in result.charts if chart.series is not None),
             tables=by_series,
-            pages=tuple(findings),
+            pages=tuple(firsts),
         ),
     )
 
 
-def _splits(table: Table, paged: dict[str, str]) -> bool:
+def _splits(table: Table, paged: dict[str, Chart]) -> bool:
     """A table with one row a series compares them, so it stays whole."""
     if SERIES.key not in table.frame or len(table.columns) < 2:
         return False
@@ -193,7 +195,7 @@ def _figure(chart: Chart, title: str) -> Iterator[Block]:
         yield Heading(title, 3)
     if chart.finding:
         yield Text(chart.finding, "finding")
-    yield replace(chart, title="", finding="")
+    yield Chart(chart.id, "", "", chart.x, chart.y, chart.layers, chart.series, chart.source)
 
 
 def _table(table: Table) -> Iterator[Block]:

@@ -164,8 +164,16 @@ def _look(trace: Trace, chart: Chart, data: ChartData) -> dict[str, Any]:
         bars = [other for other in data.traces if isinstance(other.layer, Bars)]
         apart = np.sum([np.isfinite(other.values) for other in bars], axis=0).max() == 1
         return fill(layer.opacity) | {"gap": 50, "overlap": 100 * int(apart)}
-    if isinstance(layer, Points) or chart.y.categories or np.isfinite(trace.values).sum() == 1:
-        marker = {"type": "circle", "size": 6, "fill": {"color": colour}, "border": nothing}
+    # A line that stands upright at a category marks a range, and Excel can show only its ends.
+    upright = bool(data.along.categories) and sum(t.layer is layer for t in data.traces) > 1
+    alone = chart.y.categories or np.isfinite(trace.values).sum() == 1
+    if isinstance(layer, Points) or upright or alone:
+        marker = {
+            "type": "long_dash" if upright and isinstance(layer, Line) else "circle",
+            "size": 7,
+            "fill": {"color": colour},
+            "border": nothing,
+        }
         return {"line": nothing, "marker": marker} | _names(trace, data)
     thin = isinstance(layer, Band) or (isinstance(layer, Line) and layer.thin)
     dashed = isinstance(layer, Band) or (isinstance(layer, Line) and layer.dashed)

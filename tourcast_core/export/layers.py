@@ -69,6 +69,9 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
             size = 30 if len(layer.x) < 100 else 10
             return axes.scatter(layer.x, layer.y, size, colour, ec="white", lw=0.5, zorder=4)
         case Span():
+            low, high = chart.x.limits or (-np.inf, np.inf)
+            if layer.end <= low or layer.start >= high:
+                return None
             return axes.axvspan(
                 layer.start, layer.end, color=colour, alpha=SPAN_OPACITY, linewidth=0, zorder=0
             )

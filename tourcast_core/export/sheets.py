@@ -23,7 +23,7 @@ HEADER = {"bold": True, "bg_color": INK, "font_color": "#ffffff", "text_wrap": T
 _BEST = {"bold": True, "bg_color": BEST_FILL}
 _WIDEST_COLUMN, _LONGEST_TEXT, _ROWS_A_STEP = 90, 32_767, 500
 # Only these columns hold periods. Elsewhere "2024" is somebody's name for something.
-_PERIOD_KEYS = {"period", "year", "origin", "first", "last", "start", "trough", "end"}
+_PERIOD_KEYS = {"period", "year", "origin", "first", "last", "since", "start", "trough", "end"}
 _PERIOD = re.compile(r"(19|2\d)\d\d(-\d\d){0,2}", re.ASCII)
 _EXCEL_EPOCH = date(1899, 12, 30)
 

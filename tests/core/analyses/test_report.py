@@ -1,0 +1,81 @@
+import re
+
+import numpy as np
+import pytest
+
+from tests.core.made import closure, monthly, seasonal
+from tourcast_core.analyses import load
+from tourcast_core.analyses.charts import amount
+from tourcast_core.analyses.outlook import OutlookSettings
+from tourcast_core.export.document import document_of
+from tourcast_core.periods import Period
+from tourcast_core.planning.overrides import Override
+from tourcast_core.planning.targets import Target
+from tourcast_core.series import Series
+
+RISING, FALLING = seasonal(growth=0.08), 5 * seasonal(growth=-0.04, seed=1)
+MARKETS = monthly(RISING, name="Rising"), monthly(FALLING, name="Falling")
+PANEL = (*MARKETS, monthly(RISING + FALLING, name="Total"))
+
+
+def report(series=PANEL, **settings):
+    return load("report").run(series, OutlookSettings(**settings))
+
+
+def brief(result):
+    return " ".join(result.sections[0].paragraphs)
+
+
+def test_it_opens_on_the_total_with_the_outlooks_own_figure():
+    result = report()
+    rows = load("outlook").run(PANEL).table().frame.set_index(["series", "period"])
+    assert result.title == "Tourism outlook 2015 to 2016"
+    assert f"for Total is about {amount(rows.value['Total', '2015'])} in 2015" in brief(result)
+    assert "1 of the 2 markets is expected to grow in 2015" in brief(result)
+    assert re.search(
+        r"strongest is Rising \(\+\d+%\) and the weakest Falling \(-\d%\)", brief(result)
+    )
+    assert [s.pages for s in result.sections if s.pages] == [("Total", "Falling", "Rising")]
+    assert not document_of(result).remarks
+
+
+def test_markets_with_no_total_are_not_passed_off_as_one():
+    assert "for Falling, the largest series, is" in brief(report(MARKETS))
+
+
+def test_overrides_and_targets_are_in_its_figures_and_declared():
+    override = Override(series="Rising", period="2015", value=400_000, reason="New route")
+    target = Target(series="Rising", year="2015", value=1e6)
+    result = report(MARKETS[:1], overrides=(override,), targets=(target,))
+    assert "about 400,000 in 2015" in brief(result) and "One figure was set" in brief(result)
+    tables = {s.title: [table.id for table in s.tables] for s in result.sections}
+    assert tables["Assumptions and method"] == ["overrides", "targets"]
+    assert tables["Scenarios and targets"] == ["targets"]
+
+
+def test_its_tables_are_those_of_the_analyses_that_it_gathers():
+    result = report(by="quarterly")
+    ids = [table.id for table in result.tables]
+    assert len(set(ids)) == len(ids)
+    for analysis in ("forecast", "predictivity"):
+        assert result.table(analysis).frame.equals(load(analysis).run(PANEL).table().frame)
+    assert "2015-Q1" in result.table("volume").frame and "in 2015," in brief(result)
+
+
+@pytest.mark.parametrize(
+    "series",
+    [
+        monthly(seasonal(5)),
+        monthly(seasonal(7), "2005-03"),
+        monthly(np.zeros(48)),
+        monthly(seasonal() - 11_000),
+        monthly(seasonal() * closure(120, 108)),
+        monthly(np.where(np.arange(118) == 114, np.nan, seasonal(118))),
+        Series("Yearly", Period.parse("2015"), np.array([5.0, 6, 8, 9])),
+        Series("Daily", Period.parse("2020-02-01"), seasonal(200)),
+    ],
+)
+def test_awkward_series_make_a_report_with_no_broken_figure(series):
+    blocks = document_of(report([series])).blocks
+    text = " ".join(getattr(block, "text", "") for block in blocks)
+    assert series.name in text and not re.search(r"\b(nan|inf)\b", text)
