@@ -146,6 +146,8 @@ class _Search:
             while parts := self._regressed(total):
                 if not (self._fits(total, parts) and self._take(total, self._gathered(parts))):
                     break
+        for splits in self._splits.values():
+            splits[:] = map(list, dict.fromkeys(tuple(self._gathered(one)) for one in splits))
 
     def _regressed(self, total: int) -> list[int]:
         rows, used = self._rows, self._beneath(total)

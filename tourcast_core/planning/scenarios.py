@@ -90,7 +90,7 @@ def _what_if(ledger: Ledger, values: Floats, at: Integers, row: WhatIf, year_sta
     shares = ledger.shares(start, stop if row.until else np.inf)[ledger.past :]
     # A change for all is a change in visitors, and says nothing of a rate such as occupancy.
     touched = [bool(row.series) or ledger.series[k].kind is Kind.COUNT for k in at.tolist()]
-    return np.asarray(np.outer(touched, shares) * (values[at] * row.percent / 100 + row.extra))
+    return np.asarray(np.outer(touched, shares) * (row.percent / 100 * values[at] + row.extra))
 
 
 def standing(ledger: Ledger, at: Integers) -> Floats:

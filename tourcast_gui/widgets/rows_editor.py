@@ -13,7 +13,7 @@ from tourcast_core.export.text import shortened
 from tourcast_core.periods import Period
 from tourcast_core.series import Series
 from tourcast_core.settings import Field, Settings, fields_of
-from tourcast_gui.text import label, tip
+from tourcast_gui.text import label, reading, tip
 from tourcast_gui.widgets.dialog import Dialog
 from tourcast_gui.widgets.editors import Editor, editor_for
 from tourcast_gui.widgets.parts import button, row, tool
@@ -54,12 +54,14 @@ class RowsEditor(Editor):
 
 def _in_brief(item: Settings) -> str:
     values = [(field, getattr(item, field.name)) for field in fields_of(type(item))]
-    said = [
-        f"{field.label}: {field.spell(value)}" if field.type is bool else field.spell(value)
-        for field, value in values
-        if value != field.default
-    ]
+    said = [_spelled(field, value) for field, value in values if value != field.default]
     return shortened(", ".join(said), 38)
+
+
+def _spelled(field: Field, value: Any) -> str:
+    if field.type is float and not field.many:
+        return reading(value) + "%" * ("%" in field.label)
+    return f"{field.label}: {field.spell(value)}" if field.type is bool else field.spell(value)
 
 
 def _check_period(field: Field, text: str | None) -> None:

@@ -17,7 +17,7 @@ Index = QModelIndex | QPersistentModelIndex
 _WIDTH = 330
 _SIZES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "mn": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
 _ENTRY = re.compile(
-    r"(?P<sign>[-+−]?)\s*(?P<digits>\d(?:[.,'’]?\d|\s(?=\d{3}\b))*)"
+    r"(?P<sign>[-+−]?)\s*(?P<digits>\d(?:[.,'’]?\d|\s(?=\d{3}\b))*+)"
     rf"(?:\s*(?P<unit>%|(?:{'|'.join(_SIZES)})\b)|(?![\w%]))[\s,;:]*(?P<reason>.*)",
     re.IGNORECASE | re.DOTALL,
 )

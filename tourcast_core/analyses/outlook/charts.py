@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from tourcast_core.analyses.outlook.annexes import Growth
 from tourcast_core.analyses.outlook.blocks import ACTUAL, FORECAST, PART_ACTUAL
 from tourcast_core.analyses.outlook.plan import Page
 from tourcast_core.analyses.outlook.tables import STATES
-from tourcast_core.chart import Axis, Band, Bars, Chart, Layer, Line, Points, Tone
+from tourcast_core.chart import Axis, Band, Bars, Chart, Colour, Layer, Line, Points, Tone
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Floats, Kind, Series
 
@@ -132,9 +133,7 @@ class _Drawing:
     def scenarios(self) -> Chart:
         page, row, series = self.page, self.row, self._series
         layers: list[Layer] = [*self._no_shock(), actual_line(series)]
-        for place, (name, values) in enumerate(page.scenarios.items()):
-            colour = _SCENARIO_COLOURS[place % len(_SCENARIO_COLOURS)]
-            layers.append(self._ahead(name, values[row], colour))
+        layers += self._scenario_lines(self._ahead)
         layers.append(self._ahead("Outlook", page.final[row], Tone.FORECAST))
         since = (series.last + -max(self._horizon, series.frequency.per_year)).day
         return self._over_time(findings.scenarios(page, row), layers, since)
@@ -220,20 +219,29 @@ class _Drawing:
             "", "", finding, Axis(categories=tuple(names)), Axis(self._series.unit), tuple(layers)
         )
 
+    def _scenario_lines(self, line: Callable[[str, Floats, int], Line]) -> list[Line]:
+        looks = zip(self.page.scenarios.items(), cycle(_SCENARIO_COLOURS))
+        return [line(name, values[self.row], colour) for (name, values), colour in looks]
+
     def rolling(self) -> Chart:
         series, year, horizon = self._series, self._series.frequency.per_year, self._horizon
         weights = np.full(year, 1.0 if series.kind is Kind.COUNT else 1 / year)
-        sums = np.convolve(self._whole(self.page.final[self.row]), weights, "valid")
-        days = self._days[year - 1 :]
+        days, sums = self._days[year - 1 :], np.convolve(series.values, weights, "valid")
+
+        def ahead(label: str, values: Floats, colour: Colour) -> Line:
+            rolled = np.convolve(self._whole(values)[-horizon - year :], weights, "valid")
+            return Line(label, days[-horizon - 1 :], rolled, colour)
+
         layers: list[Layer] = [
             *self._base_line(days),
-            Line("Actual", days[:-horizon], sums[:-horizon]),
-            Line("Outlook", days[-horizon - 1 :], sums[-horizon - 1 :], Tone.FORECAST),
+            Line("Actual", days[:-horizon], sums),
+            *self._scenario_lines(ahead),
+            ahead("Outlook", self.page.final[self.row], Tone.FORECAST),
         ]
         if self._aims:
             ends = [series.first.containing((year + 1).day - 1).day for year, _ in self._aims]
             layers.append(Points("Target", np.array(ends), np.array([t for _, t in self._aims])))
-        finding = findings.rolling(self.page, self.row, sums[-horizon - 1])
+        finding = findings.rolling(self.page, self.row, sums[-1])
         return self._over_time(finding, layers, min(self.page.base_year.day, series.last.day) - 730)
 
 

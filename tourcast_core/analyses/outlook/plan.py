@@ -112,6 +112,8 @@ class Outlook:
 
 
 def outlook_of(panel: Panel, settings: OutlookSettings, progress: Progress) -> Outlook:
+    if settings.year_start == 1 and len(own := {s.first.year_start for s in panel.everything}) == 1:
+        settings = replace(settings, year_start=own.pop())  # the data may be in fiscal years
     baseline, start = baseline_of(panel, settings, progress), settings.year_start
     series = [*panel.everything, *(one for s in baseline.sheets for one in s.ledger.series)]
     names, notes = {one.name for one in series}, list[Note]()
@@ -153,8 +155,8 @@ def outlook_of(panel: Panel, settings: OutlookSettings, progress: Progress) -> O
     for sheet in baseline.sheets:
         progress.check()
         ledger = sheet.ledger
-        own = [one for one in settings.overrides if one.series in ledger.rows]
-        final, outcomes = overridden(ledger, own, start)
+        typed = [one for one in settings.overrides if one.series in ledger.rows]
+        final, outcomes = overridden(ledger, typed, start)
         others = {name: scenario(ledger, final, rows, start) for name, rows in scenarios.items()}
         pages.append(Page(sheet, settings, base, final, outcomes, others))
     return Outlook(baseline, pages, notes)
