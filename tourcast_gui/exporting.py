@@ -36,6 +36,11 @@ if TYPE_CHECKING:
     from tourcast_gui.main_window import MainWindow
 
 REPORT = "report"
+# The style's own marks all but vanish on a dark background.
+_MARKS = """
+QRadioButton::indicator { width: 12px; height: 12px; border: 1px solid gray; border-radius: 7px }
+QRadioButton::indicator:checked { background: palette(text) }
+"""
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,7 @@ class ExportDialog(Dialog):
         self._stale = label(stale if run and self._session.out_of_date(run) else "", "error")
         self.format.currentIndexChanged.connect(self._fit_picture)
         self.setMinimumWidth(520)
+        self.setStyleSheet(_MARKS)
         self.present(listing, form, self.picture, self._stale, None)
         self.choices[offer].setChecked(True)
 

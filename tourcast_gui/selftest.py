@@ -6,6 +6,7 @@ import sys
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -79,7 +80,8 @@ def _forecast(model: str) -> None:
 
 
 def _write(path: Path) -> None:
-    export(_analyse("report"), path)
+    # Arabic takes the road that every script but Latin does, and needs no installed font.
+    export(replace(_analyse("report"), title="Outlook دبي"), path)
     _require(path.stat().st_size > 0, "The file is empty.")
 
 

@@ -92,12 +92,18 @@ def document_of(result: Result) -> Document:
     if sources := sources_of(result):
         byline += f" Source: {'; '.join(sources)}"
     return Document(
-        shortened(result.title, 200),
+        shortened(result.title, 90),
         shortened(result.subtitle, 300) if isinstance(result, Report) else "",
         shortened(byline, 400),
         tuple(map(_tidied, blocks)),
         tuple(remarks),
     )
+
+
+def described(chart: Chart) -> str:
+    """For a screen reader, which has just read out the chart's finding."""
+    labels = dict.fromkeys(layer.label for layer in chart.layers if layer.label)
+    return shortened(f"Chart of {', '.join(labels) or chart.y.label or chart.x.label}", 200)
 
 
 def _tidied(block: Block) -> Block:

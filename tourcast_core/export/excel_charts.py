@@ -32,13 +32,15 @@ class ChartSheets:
         self._breaks: list[int] = []
         pictures.hide_gridlines(2)
         pictures.set_column(0, 0, 130)
-        pictures.set_print_scale(68)  # two charts a page
+        pictures.set_print_scale(66)  # two charts a page
         cells.set_column(0, 255, 16)
 
     def add(self, chart: Chart) -> None:
         bold, title = self._style(bold=True), self.rows
         self._line([(chart.title, bold)])
-        put(self._pictures, self._top, 0, chart.finding or chart.title, bold)
+        self._pictures.set_row(self._top, 32)
+        finding = self._style(bold=True, text_wrap=True, valign="bottom")
+        put(self._pictures, self._top, 0, chart.finding or chart.title, finding)
         heat = next((layer for layer in chart.layers if isinstance(layer, HeatMap)), None)
         if heat is None and (data := data_of(chart)).traces:
             self._pictures.insert_chart(self._top + 1, 0, self._chart(chart, data, title))
@@ -202,6 +204,7 @@ def _along(data: ChartData, places: Sequence[Cell], flat: bool) -> dict[str, Any
         "line": {"color": SOFT_INK},
         "label_position": "low",
         "reverse": flat,
+        "crossing": "max" if flat else None,
         "major_gridlines": {"visible": False},
     }
     if not (calendar := data.along.calendar):

@@ -7,7 +7,7 @@ from html import escape
 from itertools import groupby
 from typing import BinaryIO
 
-from tourcast_core.export.document import FIGURE_SIZE, Block, Document, Heading, Text
+from tourcast_core.export.document import FIGURE_SIZE, Block, Document, Heading, Text, described
 from tourcast_core.export.figures import figure_bytes, texts_of
 from tourcast_core.export.fonts import unprintable
 from tourcast_core.export.grids import Grid
@@ -80,8 +80,7 @@ def _markup(block: Block, place: int) -> str:
         case Grid():
             return _table(block)
     drawing = base64.b64encode(figure_bytes(block, ".svg", FIGURE_SIZE)).decode()
-    words = escape(f"Chart: {block.series or block.y.label or block.x.label}")
-    return f'<img alt="{words}" src="data:image/svg+xml;base64,{drawing}">'
+    return f'<img alt="{escape(described(block))}" src="data:image/svg+xml;base64,{drawing}">'
 
 
 def _table(grid: Grid) -> str:

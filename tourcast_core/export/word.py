@@ -13,7 +13,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
-from tourcast_core.export.document import FIGURE_SIZE, Document, Heading, Text
+from tourcast_core.export.document import FIGURE_SIZE, Document, Heading, Text, described
 from tourcast_core.export.figures import figure_bytes, texts_of
 from tourcast_core.export.fonts import unprintable
 from tourcast_core.export.grids import Grid
@@ -65,7 +65,9 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
                 _table(file, block)
             case _:
                 picture = io.BytesIO(figure_bytes(block, ".png", FIGURE_SIZE))
-                file.add_picture(picture, Cm(FIGURE_SIZE.width))
+                placed = file.add_picture(picture, Cm(FIGURE_SIZE.width))._inline
+                placed.attrib.update(dict.fromkeys(("distL", "distR"), "0"))
+                placed.docPr.set("descr", described(block))
         previous = block
         progress.advance()
     file.save(stream)

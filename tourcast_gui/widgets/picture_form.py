@@ -24,9 +24,8 @@ class PictureForm(QWidget):
         self.preset.addItems([*_PRESETS, _OWN])
         self.wide, self.high = (QDoubleSpinBox(suffix=" cm", decimals=2) for _ in range(2))
         self.dpi, self.pixels = QSpinBox(suffix=" dpi"), label(role="muted")
-        for box, field in zip(
-            (self.wide, self.high, self.dpi), fields_of(PictureSize), strict=True
-        ):
+        boxes: list[QDoubleSpinBox | QSpinBox] = [self.wide, self.high, self.dpi]
+        for box, field in zip(boxes, fields_of(PictureSize), strict=True):
             # One step below the least stands for no value.
             box.setRange(int(field.minimum or 0) - field.optional, int(field.maximum or 0))
             box.setSpecialValueText(field.unset if field.optional else "")

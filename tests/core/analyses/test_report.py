@@ -72,7 +72,7 @@ def test_its_tables_are_those_of_the_analyses_that_it_gathers():
         monthly(seasonal() * closure(120, 108)),
         monthly(np.where(np.arange(118) == 114, np.nan, seasonal(118))),
         Series("Yearly", Period.parse("2015"), np.array([5.0, 6, 8, 9])),
-        Series("Daily", Period.parse("2020-02-01"), seasonal(200)),
+        Series("Daily", Period.parse("2020-02-01"), seasonal(500, growth=0)),
     ],
 )
 def test_awkward_series_make_a_report_with_no_broken_figure(series):

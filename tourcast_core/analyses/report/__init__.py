@@ -95,7 +95,7 @@ def _sections(
         tables=(by_year,),
         pages=summary.names,
     )
-    keys = ("grade", "typical_error", "wpe_predictivity", "seasonal_strength")
+    keys: tuple[str, ...] = ("grade", "typical_error", "wpe_predictivity", "seasonal_strength")
     yield Section(
         "How predictable the markets are",
         columns.MEANING,

@@ -127,4 +127,5 @@ class Summary:
                 f"{self._base}. Below it: {listed(short, _MOST_NAMED)}."
             )
         elif len(shares) > 1:
-            yield f"In {year} all are {'at or above' if back else 'below'} their level of {self._base}."
+            side = "at or above" if back else "below"
+            yield f"In {year} all are {side} their level of {self._base}."
