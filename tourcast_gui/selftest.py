@@ -20,6 +20,7 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.export import FORMATS, export
 from tourcast_core.importing import read_file
 from tourcast_core.models import MODELS
+from tourcast_core.planning.issued import Issue, Published
 from tourcast_core.result import Result
 from tourcast_core.samples import SAMPLES
 from tourcast_core.series import Series
@@ -52,7 +53,7 @@ def _checks(folder: Path) -> Iterator[Check]:
     for model in MODELS:
         yield f"Forecast with {model.id}", partial(_forecast, model.id)
     for entry in analyses.ANALYSES:
-        yield f"Run {entry.id}", partial(_analyse, entry.id)
+        yield f"Run {entry.id}", _track if entry.id == "track" else partial(_analyse, entry.id)
     for file_format in FORMATS:
         path = folder / f"report{file_format.suffix}"
         yield f"Write {file_format.suffix}", partial(_write, path)
@@ -77,6 +78,15 @@ def _analyse(id: str, **changes: Any) -> Result:
 def _forecast(model: str) -> None:
     forecasts = _analyse("forecast", model=model).table().frame["forecast"]
     _require(bool(np.isfinite(forecasts).all()), "Some forecasts are missing.")
+
+
+def _track() -> None:
+    """There is nothing to score until something is issued, so the actuals stand in for that."""
+    series = _read(SAMPLES[0].path)[0]
+    said = series.part(len(series) - 6, len(series))
+    issue = Issue("Trial", said.first.first_day, (Published(said, said, (said, said, said, said)),))
+    scored = _analyse("track", issues=(issue,)).table().frame
+    _require(np.array_equal(scored["actual"], said.values), "It found the wrong actuals.")
 
 
 def _write(path: Path) -> None:
