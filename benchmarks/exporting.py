@@ -41,7 +41,8 @@ def speed() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.xlsx"
         ours = best_time(lambda: export(result, path, table=table), 2)
-        np.testing.assert_allclose(pd.read_excel(path)["Forecast"], table.frame["forecast"])
+        back = pd.read_excel(path, engine="calamine")
+        np.testing.assert_allclose(back["Forecast"], table.frame["forecast"])
         theirs = best_time(lambda: table.frame.to_excel(path, engine="xlsxwriter"), 2)
     report(f"{len(table.frame):,} rows as xlsx", ours, "pandas with XlsxWriter", theirs)
 
