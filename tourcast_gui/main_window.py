@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
         docks["data"].raise_()
         self._raise_panel(FORECAST)
         self.resizeDocks(
-            [docks["data"], *side], [262] + [292] * len(side), Qt.Orientation.Horizontal
+            [docks["data"], *side], [262] + [340] * len(side), Qt.Orientation.Horizontal
         )
         self.resizeDocks([docks["results"]], [int(self.height() * 0.29)], Qt.Orientation.Vertical)
 

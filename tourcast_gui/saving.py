@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from tourcast_core.errors import TourCastError
@@ -188,7 +188,12 @@ class Saving(QObject):
             return open_project(path, entries), stamp
 
         session.started.emit("")
-        session.jobs.start(Job("open", title, work, lambda outcome: take(*outcome)))
+        job = Job("open", title, work, lambda outcome: take(*outcome))
+        if session.analyses:
+            session.jobs.start(job)
+        else:  # until the analyses have declared their settings, saved ones would go unheeded
+            once = Qt.ConnectionType.SingleShotConnection
+            session.analyses_loaded.connect(lambda: session.jobs.start(job), once)
 
     def _adopt(self, opened: Opened, home: _Home | None) -> None:
         if home:

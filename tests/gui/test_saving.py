@@ -48,6 +48,17 @@ def test_a_saved_project_reopens_from_the_welcome_page(window, plan, start):
     assert again.session.project.series == window.session.project.series
 
 
+def test_a_project_opened_at_start_up_is_shown_with_its_settings(plan, start):
+    window = start(made.ENTRIES)
+    window.session.analyses = {}
+    window.files.open(plan)
+    wait_for_jobs(window.session)
+    assert not window.session.project.series
+    window.session.load_analyses()
+    wait_for_jobs(window.session)
+    assert window.session.drafts.changes("forecast")["horizon"] == 5
+
+
 def test_the_window_closes_only_once_the_work_is_on_the_disk(window, plan):
     work(window, 6)
     plan.chmod(0o444)

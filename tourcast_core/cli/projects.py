@@ -40,9 +40,9 @@ def issue(summary: str, arguments: Sequence[str]) -> None:
         raise TourCastError(f"--date: “{typed.date}” is not a day such as 2026-03-31.") from None
     name, project = " ".join(typed.name.split()), load_project(typed.project)
     project.check_issue_name(name)
-    values = merged(project, "outlook", OutlookSettings, typed_values(OutlookSettings, typed))
+    settings = merged(project, "outlook", OutlookSettings, typed_values(OutlookSettings, typed))
     with progress_line() as progress:
-        made, notes = freeze(name, day, project.series, OutlookSettings(**values), progress)
+        made, notes = freeze(name, day, project.series, settings, progress)
     store(project.with_issue(made), typed.project)
     tell(notes, everything=False)
     say(f"Issued “{name}” for {len(made.series):,} series, in {typed.project}.")

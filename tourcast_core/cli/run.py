@@ -46,7 +46,7 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
         raise TourCastError("--chart needs a picture to draw in. Add, say, --out chart.png.")
     with progress_line() as progress:
         project, notes = _opened(typed, analysis, progress)
-        settings = analysis.settings(**merged(project, analysis.id, analysis.settings, given))
+        settings = merged(project, analysis.id, analysis.settings, given)
         try:
             result = analysis.run(project.series, settings, progress)
         except TourCastError as problem:
@@ -55,7 +55,7 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
     table = result.table(typed.table)
     chart = result.chart(typed.chart) if content == "chart" else None
     if typed.save:
-        store(with_typed(project, analysis, given), typed.save)
+        store(with_typed(project, analysis.id, analysis.settings, given), typed.save)
         say(f"Saved the project as {typed.save}.")
     if typed.out:
         with tidy_interrupts(), progress_line() as progress:
@@ -92,7 +92,7 @@ def _opened(
             )
     if typed.defaults and typed.save and typed.save.exists():
         raise TourCastError("--defaults would erase the saved settings. Save under another name.")
-    project = load_project(path, only=None if typed.save else analysis.id)
+    project = load_project(path, shared_only=analysis is READ and not typed.save)
     return replace(project, settings={}) if typed.defaults else project, project.data.notes
 
 

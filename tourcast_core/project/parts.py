@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 class Source:
     """A file at `path`, or a pasted `text`, with all of its series as they were read.
 
-    `picked` names those that the project uses; None means all.
+    `picked` names those that the project uses; None means all. Where a refresh kept earlier
+    periods or names, `continues` has the series that any new reading of the file is joined to.
     """
 
     title: str
@@ -28,6 +29,7 @@ class Source:
     choices: ImportChoices | None = None
     picked: tuple[str, ...] | None = None
     notes: tuple[Note, ...] = ()
+    continues: tuple[Series, ...] = ()
 
     @property
     def used(self) -> tuple[Series, ...]:

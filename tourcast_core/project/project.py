@@ -70,6 +70,15 @@ class Project:
         value = _followed(setting.value, setting.names_series, self._listed)
         return value if value or value == setting.value else declared.default
 
+    def spelled_right(self, declared: Field, value: Any) -> Any:
+        """A typed value with the series' own names, whatever their letter case."""
+        names = {name.casefold(): name for name in (OTHER, *self.data.keys)}
+
+        def right(name: str) -> str:
+            return name if name in self.data.keys else names.get(name.strip().casefold(), name)
+
+        return _followed(value, declared.editor == "series", right)
+
     def _listed(self, name: str) -> str | None:
         return name if name in self.data.keys or is_remainder(name) else None
 

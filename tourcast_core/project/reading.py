@@ -12,6 +12,7 @@ from typing import Any
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing import ImportChoices, Imported, Preview, Question, preview
 from tourcast_core.progress import Progress
+from tourcast_core.project.continuing import continued
 from tourcast_core.project.parts import Source
 from tourcast_core.result import Note
 from tourcast_core.settings import fields_of
@@ -168,7 +169,8 @@ def _look(source: Source, progress: Progress) -> tuple[Source, Preview]:
 
 def with_imported(source: Source, imported: Imported) -> Source:
     notes = tuple(replace(note, text=in_plain_words(note.text)) for note in imported.notes)
-    return replace(source, series=imported.series, notes=notes)
+    series, joins, _ = continued(source.continues, imported.series)
+    return replace(source, series=tuple(series), notes=(*notes, *joins))
 
 
 def _words(source: Source, seen: Preview) -> frozenset[str]:

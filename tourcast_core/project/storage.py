@@ -80,9 +80,9 @@ def check_name(path: Path) -> None:
 
 
 def open_project(
-    path: Path, entries: Sequence[Entry] = ANALYSES, only: str | None = None
+    path: Path, entries: Sequence[Entry] = ANALYSES, shared_only: bool = False
 ) -> Opened:
-    """With `only`, the settings of every other analysis are skipped, and so are its libraries."""
+    """With `shared_only`, the analyses' own settings are skipped and their libraries not loaded."""
     try:
         stream = path.open("rb")
     except FileNotFoundError:
@@ -95,7 +95,7 @@ def open_project(
                 raise ValueError("too large")
             document = json.loads(archive.read(_DOCUMENT))
             if document["format"] <= FORMAT:
-                return _opened(document, Decoder(archive.read(_NUMBERS)), entries, only)
+                return _opened(document, Decoder(archive.read(_NUMBERS)), entries, shared_only)
     except _DAMAGE as error:
         raise TourCastError(
             f"{path.name} is damaged, or is not a TourCast project. It has not been changed. "
@@ -107,11 +107,10 @@ def open_project(
     )
 
 
-def _opened(document: Any, decoder: Decoder, entries: Sequence[Entry], only: str | None) -> Opened:
+def _opened(document: Any, decoder: Decoder, entries: Sequence[Entry], shared_only: bool) -> Opened:
     known, settings = {entry.id: entry for entry in entries}, {}
-    for id, plain in {**document["settings"], SHARED: document["shared"]}.items():
-        if id != SHARED and only not in (None, id):
-            continue
+    saved = {} if shared_only else document["settings"]
+    for id, plain in {**saved, SHARED: document["shared"]}.items():
         if id != SHARED and id not in known:
             decoder.dropped.append(f"There is no longer an analysis “{id}”.")
             continue

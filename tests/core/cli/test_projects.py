@@ -62,6 +62,16 @@ def test_issue_refresh_and_track(run):
     assert table.actual.tolist() == TRUTH.Japan[60:].tolist()
 
 
+def test_saved_overrides_build_up_on_the_saved_forecast(run):
+    for override in ("japan,2020-01,11", "Korea,2020-02,22"):
+        run("outlook", PLAN, "--override", override, "--save", PLAN)
+    figures = run("outlook", PLAN, "--by", "monthly")[0].set_index(["series", "period"]).value
+    cells = [("Japan", "2020-01"), ("Korea", "2020-02"), ("Japan", "2020-03")]
+    assert figures[cells].tolist() == pytest.approx([11, 22, TRUTH.Japan.iloc[50]])
+    run("outlook", PLAN, "--override", "none", "--save", PLAN)
+    assert "outlook" not in open_project(PLAN).project.settings
+
+
 def test_a_refresh_that_loses_figures_has_to_be_accepted(run):
     TRUTH[["Japan"]].to_csv("fewer.csv")
     before = PLAN.read_bytes()

@@ -8,8 +8,10 @@ from tourcast_core.analyses.base import Scope, ShockDates
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing import ImportChoices
 from tourcast_core.periods import Period
+from tourcast_core.progress import Progress
 from tourcast_core.project import Project, Source
 from tourcast_core.project.project import SHARED
+from tourcast_core.project.reading import read
 from tourcast_core.project.refresh import refreshed, successor
 from tourcast_core.settings import fields_of
 
@@ -79,6 +81,20 @@ def test_a_download_of_recent_months_does_not_cost_the_history(project):
     assert kept.project.series[0].values.tolist() == JAPAN.tolist()
     assert kept.spliced and not kept.doubtful
     assert dropped.doubtful and "36 figures gone" in said(dropped.result)
+
+
+def test_reading_the_recent_download_again_keeps_the_history_too(project, tmp_path):
+    path, months = tmp_path / "recent.csv", Period.parse("2021-07").labels(8)
+    path.write_text("Month,Japan\n" + "".join(map("{},{:.0f}\n".format, months, JAPAN[18:])))
+    new = read(successor(project.data.sources[0], path), "", Progress()).source
+    again = read(refreshed(project, 0, new).project.data.sources[0], "", Progress()).source
+    assert again.series[0].values.tolist() == JAPAN.tolist()
+
+
+def test_losing_a_group_through_a_removed_member_is_doubted(project):
+    project = project.with_data(project.data.grouped("Asia", ["Japan", "Korea"]).without(["Korea"]))
+    refresh = refreshed(project, 0, source(Japan=JAPAN))
+    assert refresh.doubtful and "The group Asia is left out" in said(refresh.result)
 
 
 def test_figures_in_thousands_are_not_joined_to_figures_in_ones(project):

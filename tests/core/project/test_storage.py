@@ -49,6 +49,7 @@ sources = st.builds(
     st.none() | st.just(Path("données", "入境.xlsx")),
     texts,
     st.none() | st.builds(ImportChoices, sheets=several(texts), header_rows=st.integers(0, 9)),
+    continues=several(series),
     notes=several(st.builds(Note, texts, st.none() | texts, st.booleans())),
 )
 corrections = several(st.builds(Correction, periods, st.none() | figures, st.none() | figures))

@@ -55,6 +55,7 @@ def _compute(panel: Panel, settings: TrackSettings, progress: Progress) -> Resul
         ),
         tuple(drawn),
         (*map(Note, reversed(findings)), *map(_alert, outside), *notes),
+        first_shown="scores" if any(one.arrived.any() for one in matches) else "",
     )
 
 

@@ -22,12 +22,15 @@ def finding(matches: Sequence[Match]) -> str:
     if np.isnan(found.error):
         return f"“{issue.name}” has no error in per cent, as the actuals of its {span} are zero."
     lean = f"{abs(found.bias):.1%} too {'high' if found.bias > 0 else 'low'}"
-    text = f"“{issue.name}” missed by {found.error:.1%} over {span}"
+    text = (
+        "Across the series, " * (len(matches) > 1)
+        + f"“{issue.name}” missed by {found.error:.1%} over {span}"
+    )
     text += f", and ran {lean}." if abs(found.bias) >= 0.0005 else "."
     if found.verdict in ("Helped", "Hurt"):
         text += (
-            f" Overrides {found.verdict.lower()}: {found.overridden_error:.1%} against the "
-            f"model's {found.model_error:.1%}."
+            f" Overrides {found.verdict.lower()} where they applied: "
+            f"{found.overridden_error:.1%} against the model's {found.model_error:.1%}."
         )
     return text
 

@@ -31,14 +31,14 @@ _BOUNDS = tuple(
     for end, word in (("lo", "Low"), ("hi", "High"))
 )
 _SCORES = (
-    Column("periods", "Periods scored", Format.INTEGER),
+    Column("periods", "Periods", Format.INTEGER),
     Column("error", "Error", Format.PERCENT, "The misses, up or down, as a share of the actuals."),
     Column("bias", "Bias", Format.PERCENT, "Above zero, the forecast was too high on the whole."),
     Column("coverage80", "In 80% range", Format.PERCENT, "The share of actuals inside it."),
     Column("coverage95", "In 95% range", Format.PERCENT, "The share of actuals inside it."),
+    Column("overrides", "Overrides"),
     Column("override_error", "With overrides", Format.PERCENT, "The error where you overrode."),
     Column("model_error", "Without them", Format.PERCENT, "The model's error in those periods."),
-    Column("overrides", "Overrides"),
 )
 
 
@@ -69,7 +69,14 @@ def figures(matches: Sequence[Match]) -> Table:
 
 def _scores(matches: Sequence[Match]) -> Row:
     found = score(matches)
-    return max(int(one.arrived.sum()) for one in matches), *astuple(found), found.verdict
+    *overall, with_them, without = astuple(found)
+    return (
+        max(int(one.arrived.sum()) for one in matches),
+        *overall,
+        found.verdict,
+        with_them,
+        without,
+    )
 
 
 def issues(by_issue: Sequence[Sequence[Match]]) -> Table:
