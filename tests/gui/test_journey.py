@@ -65,7 +65,9 @@ def test_the_published_workbook_from_open_to_export(start, workbook, tmp_path):
 
 def test_a_sample_from_open_to_export(start, tmp_path):
     window = start()
-    assert list(window.docks) == ["data", "predictivity", "forecast", "combination", "results"]
+    assert (
+        list(window.docks) == "data predictivity forecast outlook combination track results".split()
+    )
     made.press(window, window.welcome.samples[1])
     forecast_and_export(window, tmp_path, len(window.session.project.series))
 
