@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from benchmarks.cases import ORIGINS, Batch, competition_batches, panel_batches
+from benchmarks.cases import ORIGINS, PANELS, Batch, competition_batches, panel_batches
 from tourcast_core.analyses.base import Panel
 from tourcast_core.analyses.forecast import ForecastSettings
 from tourcast_core.analyses.forecast.together import forecast_together
@@ -85,6 +85,27 @@ def main(model: str = "auto") -> None:
     for name, found in scores.items():
         means = found[["in80", "in95", "sum80", "sum95", "mape"]].mean()
         _line(name, *(f"{mean:.1f}" for mean in means))
+    print()
+    totals(model)
+
+
+def totals(model: str) -> None:
+    """Errors by the way that totals are made to add up, and how often totals' ranges held."""
+    ways = ("none", "bottom-up", "mint")
+    _line("Cases", *ways, "Totals", "In 80%", "In 95%", "Sum in 80%", "Sum in 95%")
+    _line(*["---"] * 9)
+    for suffix, sources in (("", PANELS), (", Taiwan", ("taiwan",))):
+        for kind in ORIGINS:
+            batches = list(panel_batches(kind, sources))
+            if not batches:
+                continue
+            found = [score(batches, model, way) for way in ways]
+            own = found[-1][found[-1]["total"]]
+            held = own[["in80", "in95", "sum80", "sum95"]].mean()
+            errors = (f"{one['error'].mean():.3f}" for one in found)
+            _line(
+                f"{kind}{suffix} ({len(found[0])})", *errors, len(own), *(f"{h:.0f}" for h in held)
+            )
 
 
 if __name__ == "__main__":

@@ -67,7 +67,7 @@ def waits() -> None:
         session.run("outlook")
         wait_for_jobs(session)
         for name, change in changes.items():
-            times = []
+            times, work = [], time.process_time()
             for k in range(1, _REPEATS + 1):
                 started, before = time.perf_counter(), session.shown
                 session.drafts.change("outlook", change(k))
@@ -76,7 +76,8 @@ def waits() -> None:
                     application.processEvents()
                 application.processEvents()
                 times.append(time.perf_counter() - started)
-            print(f"| {name}, 201 series | {statistics.median(times) * 1e3:.0f} ms |", flush=True)
+            wait, work = statistics.median(times), (time.process_time() - work) / _REPEATS
+            print(f"| {name}, 201 series | {wait * 1e3:.0f} ms ({work * 1e3:.0f} of processor) |")
         window.close()
 
 

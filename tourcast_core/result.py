@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from tourcast_core.chart import Chart
@@ -93,10 +94,15 @@ class Table:
         rows: Iterable[Sequence[Any]],
         compare_within: tuple[str, ...] = (),
     ) -> Table:
-        frame = pd.DataFrame(list(rows), columns=[column.key for column in columns])
-        numbers = {c.key: float for c in columns if c.format not in (Format.TEXT, Format.INTEGER)}
-        wholes = {c.key: "Int64" for c in columns if c.format is Format.INTEGER}
-        return Table(id, title, tuple(columns), frame.astype(numbers | wholes), compare_within)
+        cells = list(zip(*rows, strict=True)) or [()] * len(columns)
+        arrays = {c.key: _array(c.format, own) for c, own in zip(columns, cells, strict=True)}
+        return Table(id, title, tuple(columns), pd.DataFrame(arrays, copy=False), compare_within)
+
+
+def _array(format: Format, cells: Sequence[Any]) -> Any:
+    if format is Format.TEXT:
+        return list(cells) or np.empty(0, dtype=object)
+    return pd.array(list(cells), "Int64") if format is Format.INTEGER else np.array(cells, float)
 
 
 @dataclass(frozen=True)

@@ -29,12 +29,14 @@ class Drafts(QObject):
         self._session = session
         self._fields: dict[str, tuple[Field, ...]] = {}
         self._owners: dict[tuple[str, str], str] = {}
+        self._read: tuple[object, dict[str, dict[str, Any]]] = None, {}  # from which project, what
         self._unread: dict[tuple[str, str], TourCastError] = {}
 
     def declare(self, settings: Mapping[str, type]) -> None:
         from tourcast_core.project.owners import owner_of  # loads pandas, so not at start-up
 
         self._fields = {id: fields_of(declared) for id, declared in settings.items()}
+        self._read = None, {}
         self._owners = {
             (id, field.name): owner_of(id, field) for id in settings for field in self._fields[id]
         }
@@ -55,13 +57,24 @@ class Drafts(QObject):
 
     def changes(self, analysis: str) -> dict[str, Any]:
         """The values that differ from their defaults."""
-        values = {}
-        for field in self.fields(analysis):
-            owner = self._owner(analysis, field)
-            value = self._unread.get((owner, field.name), self._session.project.value(owner, field))
+        values, saved = {}, self._saved(analysis)
+        for field in self._fields.get(analysis, ()):
+            value = self._unread.get((self._owner(analysis, field), field.name), saved[field.name])
             if value != field.default:
                 values[field.name] = value
         return values
+
+    def _saved(self, analysis: str) -> dict[str, Any]:
+        """Kept until the project changes, as every panel asks and tables of rows can be long."""
+        project = self._session.project
+        if self._read[0] is not project:
+            self._read = project, {}
+        if analysis not in self._read[1]:
+            self._read[1][analysis] = {
+                field.name: project.value(self._owner(analysis, field), field)
+                for field in self._fields.get(analysis, ())
+            }
+        return self._read[1][analysis]
 
     def change(self, analysis: str, values: Mapping[str, Any], step: str = "") -> None:
         """Without the name of a `step`, changes in a row to the same settings undo as one."""

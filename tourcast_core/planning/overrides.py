@@ -68,8 +68,11 @@ def overridden(
         wanted += (override.percent or 0.0) / 100 * float(ledger.model[row] @ ahead)
         wanted = wanted if override.value is None else override.value
         if not (problem := _unusable(ledger, row, period, ahead, model)):
+            if tree.ranks[row] or tree.crossed:
+                tree.settle(values, held)
             _meet(ledger, values, row, ahead, wanted - ledger.figure(values, row, weights), held)
         tried.append((override, row, period, weights, model, wanted, problem))
+    tree.settle(values, held)
     outcomes = []
     for override, row, period, weights, model, wanted, problem in tried:
         final = ledger.figure(values, row, weights)
@@ -102,4 +105,3 @@ def _meet(ledger: Ledger, values: Floats, row: int, ahead: Floats, gap: float, h
     if (mass := float(room.sum(axis=0) @ ahead)) > 0:
         values[leaves] = np.maximum(values[leaves] + gap / mass * room, tree.floors[leaves, None])
     held[leaves] |= ahead > 0
-    tree.settle(values, held)

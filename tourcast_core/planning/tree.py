@@ -44,7 +44,7 @@ class Tree:
             sides[split.total].append(leaves)
             self.leading.setdefault(split.total, split)
             self._leaves.setdefault(split.total, leaves)
-        self._crossed = {total: found for total, found in sides.items() if len(found) > 1}
+        self.crossed = {total: found for total, found in sides.items() if len(found) > 1}
         self.ranks = np.zeros(len(known), dtype=np.int64)  # 0 for a series that is no total
         self.tops = np.ones(len(known), dtype=bool)
         for split in splits:
@@ -70,7 +70,7 @@ class Tree:
         Where a total is split in several ways, the split that has `changed` sets it.
         """
         # A second pass carries a higher total's change into the other splits of a lower one.
-        for total, sides in 2 * list(self._crossed.items()):
+        for total, sides in 2 * list(self.crossed.items()):
             sums = np.array([values[leaves].sum(axis=0) for leaves in sides])
             moved = np.abs(sums - values[total]).argmax(axis=0) * changed
             agreed = np.where(self.known[total], values[total], np.choose(moved, sums))

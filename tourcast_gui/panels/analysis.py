@@ -71,7 +71,7 @@ class AnalysisPanel(Card):
         self._refresh()
 
     def _keep_live(self) -> None:
-        """Redo a live result whose own settings have changed. Other changes may mean a long wait."""
+        """Redo a live result whose own settings have changed. Others may mean a long wait."""
         session = self._session
         for id in (entry.id for entry in self.entries if entry.live):
             run, values = session.runs.get(id), session.drafts.changes(id)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tourcast_core.result import Table
     from tourcast_gui.widgets.table_model import TableModel
 
-_ROWS_MEASURED = 40
+_ROWS_MEASURED = 24
 _WIDEST_COLUMN = 420
 _CLEARING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
@@ -104,6 +104,7 @@ class TableView(QTableView):
         rows = np.linspace(0, count - 1, min(count, _ROWS_MEASURED), dtype=int).tolist()
         for place, column in enumerate(model.table.columns):
             texts = [model.cells(place).spell(row) for row in rows]
+            texts = sorted(texts, key=len)[-4:]
             widest = max(width(column.label), 1.15 * max(map(width, texts), default=0))
             self.setColumnWidth(place, min(int(widest) + 30, _WIDEST_COLUMN))
 

@@ -164,7 +164,7 @@ def _family(
     shape = np.array([_shape(one, first, count) for one in series])
     shape[: len(members)] += 1e-9 * (shape.max() or 1.0)
     # An actual that is missing cannot be held, so it stands at nothing until it is settled.
-    tree = Tree(splits, known & ~np.isnan(values), np.where(signed, -np.inf, 0.0), shape)
+    tree = Tree(splits, known & ~np.isnan(values), np.where(np.array(signed), -np.inf, 0.0), shape)
     return Family(series, forecasts, first, np.nan_to_num(values), tree)
 
 

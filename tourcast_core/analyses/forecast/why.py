@@ -84,7 +84,7 @@ def _as_total(total: Series, parts: Sequence[Series], rest: Series) -> Iterator[
     if late := [
         f"{one.name} (from {one.first})" for one in parts if one.first.day > total.first.day
     ]:
-        yield f"Not reported from the start: {_listed(late)}. Before then they count in “{rest.name}”."
+        yield f"Reported late, and counted in “{rest.name}” until then: {_listed(late)}."
 
 
 def _moved(forecast: Forecast, method: str) -> Iterator[str]:

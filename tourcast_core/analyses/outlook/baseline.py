@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -44,6 +44,16 @@ class Sheet:
     places: Floats
     settings: ForecastSettings
     _blocks: dict[Frequency, Blocks] = field(default_factory=dict)
+
+    def showing_remainders(self, figures: Sequence[Floats]) -> Sheet:
+        """Without the remainders that are nothing, both in the past and in all these figures."""
+        ledger = self.ledger
+        rests = np.array([split.parts[-1] for split in ledger.tree.splits], dtype=np.int64)
+        sizes = np.abs(np.hstack([ledger.history[rests], *(one[rests] for one in figures)]))
+        totals = np.abs(ledger.model[[split.total for split in ledger.tree.splits]])
+        empty = rests[~(sizes > 1e-9 * totals.max(axis=1, keepdims=True)).any(axis=1)]
+        kept = ~np.isin(self.shown, empty)
+        return replace(self, shown=self.shown[kept], places=self.places[kept])
 
     def by(self, scale: Frequency) -> Blocks:
         """In longer periods, or in its own if they are longer still."""
@@ -99,7 +109,7 @@ def _places(panel: Panel, together: Together) -> dict[str, float]:
         for split in family.tree.splits:
             *parts, rest = (family.series[row] for row in split.parts)
             names = [one.name for one in (family.series[split.total], *parts)]
-            if places.keys() >= set(names) and np.nan_to_num(rest.values).any():
+            if places.keys() >= set(names):
                 places[rest.name] = max(places[one.name] for one in parts) + 0.5
     return places
 

@@ -119,7 +119,7 @@ class Blocks:
         return np.select([ahead == 0, whole], [ACTUAL, FORECAST], PART_ACTUAL)
 
     def bounds(self, figures: Floats) -> Floats:
-        """At each of QUANTILES, NaN for actuals. A range moves with an override, keeping its width."""
+        """At each of QUANTILES, NaN for actuals. An override moves a range as a whole."""
         tree, steps = self.ledger.tree, [round(_STEPS * share) for share in QUANTILES]
         bounds = np.full((len(steps), *figures.shape), np.nan)
         misses = np.moveaxis(self.misses[:, :, steps], 2, 0)
@@ -134,7 +134,7 @@ class Blocks:
         return float(np.mean(self.misses[row, place - self.opening] >= shortfall))
 
     def growth(self, figures: Floats) -> tuple[Floats, Flags]:
-        """The change on the year before, and where there is none because that year had collapsed."""
+        """The change on the year before, and where that year had collapsed, leaving none."""
         lag = self.first.frequency.per_year
         padded = np.hstack([np.full((len(figures), (_YEARS_BACK + 1) * lag), np.nan), figures])
         earlier = [padded[:, k * lag : k * lag + self.count] for k in range(_YEARS_BACK + 1)]

@@ -28,9 +28,12 @@ _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 class _Deferred(Chart):
     """A chart that is worked out when first looked at, as one change may touch hundreds."""
 
-    def __init__(self, id: str, title: str, series: Series, draw: Callable[[], Chart]) -> None:
-        title, name = f"{series.name}: {title}", series.name
-        vars(self).update(id=id, title=title, series=name, source=series.source, _draw=draw)
+    @staticmethod
+    def of(id: str, title: str, series: Series, draw: Callable[[], Chart]) -> Chart:
+        chart, name = object.__new__(_Deferred), series.name
+        vars(chart).update(id=id, title=f"{name}: {title}", series=name, source=series.source)
+        vars(chart)["_draw"] = draw
+        return chart
 
     def __getattr__(self, name: str) -> Any:
         if name not in ("finding", "x", "y", "layers"):
@@ -54,7 +57,7 @@ def series_charts(page: Page, row: int) -> Iterator[Chart]:
         ("lost", "against the no-shock path", drawing.lost, shaken),
     ):
         if offered:
-            yield _Deferred(id, title, series, draw)
+            yield _Deferred.of(id, title, series, draw)
 
 
 @dataclass(frozen=True)
@@ -255,7 +258,8 @@ def growth_chart(growth: Growth, source: str) -> Chart:
     lead = 0 if net >= 0 else -1
     finding = (
         f"{growth.names[lead]} {'adds' if net >= 0 else 'loses'} the most {span}: "
-        f"{amount(abs(growth.gains[lead]))}, in a net {'gain' if net >= 0 else 'loss'} of {amount(abs(net))}."
+        f"{amount(abs(growth.gains[lead]))}, in a net {'gain' if net >= 0 else 'loss'} of "
+        f"{amount(abs(net))}."
     )
     places = np.arange(gains.size)
     sides = (("Gain", gains >= 0, Tone.FORECAST), ("Loss", gains < 0, Tone.HIGHLIGHT))

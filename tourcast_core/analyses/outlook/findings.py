@@ -58,7 +58,8 @@ def scenarios(page: Page, row: int) -> str:
     place = int(gaps.argmax())
     ranked = sorted(figures, key=lambda name: figures[name][place])
     ends = [f"{amount(figures[n][place])} in “{n}”" for n in dict.fromkeys([ranked[0], ranked[-1]])]
-    return f"{years.labels[place]} has {' and '.join(ends)}, against {amount(own[place])} in the outlook."
+    against = f"against {amount(own[place])} in the outlook"
+    return f"{years.labels[place]} has {' and '.join(ends)}, {against}."
 
 
 def lost(page: Page, row: int) -> str:
@@ -72,7 +73,8 @@ def lost(page: Page, row: int) -> str:
 def seasons(names: Sequence[str], year: Floats, series: Series) -> str:
     if not year.size or not np.ptp(year):
         return f"{series.name} shows no seasons in the outlook."
-    return f"The outlook is highest in {names[year.argmax()]} and lowest in {names[year.argmin()]}."
+    high, low = names[int(year.argmax())], names[int(year.argmin())]
+    return f"The outlook is highest in {high} and lowest in {low}."
 
 
 def rolling(page: Page, row: int, latest: float) -> str:

@@ -133,7 +133,7 @@ def outlook_of(panel: Panel, settings: OutlookSettings, progress: Progress) -> O
                 if not settings.series:
                     notes.append(
                         Note(
-                            f"There is now no “{row.series}”, so what you set for it is passed over.",
+                            f"There is now no “{row.series}”, so its rows are passed over.",
                             warning=True,
                         )
                     )
@@ -158,6 +158,7 @@ def outlook_of(panel: Panel, settings: OutlookSettings, progress: Progress) -> O
         typed = [one for one in settings.overrides if one.series in ledger.rows]
         final, outcomes = overridden(ledger, typed, start)
         others = {name: scenario(ledger, final, rows, start) for name, rows in scenarios.items()}
+        sheet = sheet.showing_remainders([final, *others.values()])
         pages.append(Page(sheet, settings, base, final, outcomes, others))
     return Outlook(baseline, pages, notes)
 

@@ -53,9 +53,7 @@ def stacked(pages: Sequence[tuple[Page, Blocks, Flags, Mapping[str, Any]]]) -> C
 
 
 def table_of(id: str, title: str, columns: Sequence[Column], cells: Cells) -> Table:
-    frame = pd.DataFrame(
-        {c.key: pd.Series(cells[c.key], dtype=cells[c.key].dtype) for c in columns}
-    )
+    frame = pd.DataFrame({column.key: cells[column.key] for column in columns}, copy=False)
     return Table(id, title, tuple(columns), frame)
 
 
@@ -97,7 +95,7 @@ def outlook_tables(outlook: Outlook) -> list[Table]:
     cells, base = stacked([_cells(page) for page in outlook.pages]), outlook.pages[0].base_year
     cells["remark"] = np.array(["", "Growth not meaningful"], dtype=object)[cells["collapsed"] * 1]
     remarks = {
-        line: f"Your override. The model says {_figure(cells['model'][line])}. {cells['reason'][line]}".strip()
+        line: _remark(cells["model"][line], cells["reason"][line])
         for line in np.flatnonzero(cells["typed"] & (cells["state"] != ACTUAL)).tolist()
     }
     typing = Typing("overrides", ("series", "period"), cells["state"] != ACTUAL, remarks)
@@ -122,8 +120,9 @@ def outlook_tables(outlook: Outlook) -> list[Table]:
     ]
 
 
-def _figure(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+def _remark(model: float, reason: str) -> str:
+    figure = f"{model:,.0f}" if abs(model) >= 1000 else f"{model:.4g}"
+    return f"Your override. The model says {figure}. {reason}".strip()
 
 
 class _Across:
@@ -142,7 +141,7 @@ class _Across:
             self._remarks[place][row] = remarks[self._lines[row, place]]
 
     def _spread_over(self, values: NDArray[Any], missing: float) -> NDArray[Any]:
-        return np.append(values, missing)[self._lines]
+        return np.asarray(np.append(values, missing)[self._lines])
 
     def table(self, id: str, title: str, key: str, format: Format) -> Table:
         figures, columns = self._spread_over(self._cells[key], np.nan), [SERIES]

@@ -238,6 +238,14 @@ def test_one_way_of_splitting_follows_an_override_in_the_other():
     assert rises[["ab", "cd"]].tolist() == pytest.approx([rises["T"]] * 2, rel=0.01)
 
 
+def test_a_remainder_appears_only_when_something_is_left_over():
+    exact = named(ab=A + B, cd=C + D, ac=A + C, bd=B + D, T=A + B + C + D)
+    assert len(run(exact).table("volume").frame) == 5
+    rows = [Override(series=one.name, period="2025", value=k * 1e5) for k, one in enumerate(exact)]
+    year = cells(run(exact, overrides=rows[:4])).xs("2025", level="period")
+    assert year.drop("T").sum() == pytest.approx(2 * year["T"])
+
+
 def days(first, values):
     return Series("Market", Period.parse(first), np.array(values, dtype=float))
 
@@ -282,4 +290,5 @@ def test_a_rate_is_averaged():
 def test_the_outlook_is_exported(tmp_path):
     result = run(targets=(Target(series="a", year="2025", value=1e5),))
     export(result, tmp_path / "years.svg", chart=result.chart("years"))
+    assert replace(result.chart(), title="").layers
     assert "Level of 2019" in (tmp_path / "years.svg").read_text()
