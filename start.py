@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+WARM_UP = "from tourcast_core.analyses.warm import warm_up; warm_up()"
 
 
 def main() -> int:
@@ -51,6 +52,9 @@ def set_up(testing: bool) -> None:
         say("The tested versions could not be installed on this system. Trying other versions.")
         if not succeeds(*install):
             sys.exit("Set-up failed, as reported above. Check the connection, and run this again.")
+    if not testing:  # the tests compile what they use
+        say("Compiling the models for this computer, so that the first forecast need not wait.")
+        succeeds(PYTHON, "-c", WARM_UP)  # whatever this leaves undone is done on first use
     for_app.touch()
     if testing:
         for_tests.touch()

@@ -62,3 +62,12 @@ def test_every_requirement_is_pinned_but_not_for_newer_pythons():
     wanted = map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"])
     assert {canonicalize_name(r.name) for r in wanted} <= {canonicalize_name(p.name) for p in pins}
     assert not any(pin.url or pin.marker.evaluate({"python_version": "3.30"}) for pin in pins)
+
+
+def test_set_up_compiles_after_installing_and_survives_a_failure_there(commands):
+    commands.failing = "warm_up"
+    start.set_up(False)
+    assert commands[-1].endswith(start.WARM_UP)
+    commands.clear()
+    start.set_up(False)
+    assert not commands
