@@ -1,6 +1,7 @@
 """The entry point. Qt loads only when a window is wanted."""
 
 import difflib
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -11,7 +12,26 @@ from tourcast_core.errors import TourCastError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return cli.main(sys.argv[1:] if arguments is None else arguments, _commands(), _open_window)
+    if arguments is None:
+        arguments = sys.argv[1:]
+        compiling = logging.getLogger("tourcast_core.kernel_cache")
+        compiling.setLevel(logging.INFO)
+        compiling.addHandler(_FirstRunNote())
+    return cli.main(arguments, _commands(), _open_window)
+
+
+class _FirstRunNote(logging.Handler):
+    """Says once why nothing seems to be happening."""
+
+    said = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not self.said:
+            self.said = True
+            note = (
+                "Note: Compiling for this computer, which can take a minute. Later runs are quick."
+            )
+            print(note, file=sys.stderr, flush=True)
 
 
 def _commands() -> list[cli.Command]:
@@ -46,5 +66,8 @@ def _open_window(arguments: Sequence[str]) -> int:
         raise TourCastError(f"There is no display to open the window on. {offer}")
     check_libraries()
     from tourcast_gui.app import run
+    from tourcast_gui.application import Application
 
+    if Application.instance() is None:
+        Application()  # Qt keeps it
     return run(path)
