@@ -1,9 +1,9 @@
-"""Deliver TourCast each way that users get it, and run its self-test outside the checkout.
+"""Deliver TourCast each way that users get it, and try it outside the checkout.
 
-python build_spec/check.py [wheel] [git] [frozen]
+python -m build_spec.check [wheel] [git] [frozen]
 
 Run it with the Python of the development environment. `git` takes the last commit; the other two
-take the files as they are.
+take the files as they are. `frozen` leaves what it built in dist/.
 """
 
 import os
@@ -12,33 +12,36 @@ import sys
 import tempfile
 from pathlib import Path
 
+from build_spec.trial import try_package
+from build_spec.wrap import wrap
+
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 
 
-def from_wheel(folder: Path) -> Path:
+def from_wheel(folder: Path) -> None:
     run(folder, sys.executable, "-m", "build", "--outdir", folder, ROOT)
-    return install(folder, next(folder.glob("*.whl")))
+    install_and_test(folder, next(folder.glob("*.whl")))
 
 
-def from_git(folder: Path) -> Path:
-    return install(folder, f"git+{ROOT.as_uri()}")
+def from_git(folder: Path) -> None:
+    install_and_test(folder, f"git+{ROOT.as_uri()}")
 
 
-def frozen(folder: Path) -> Path:
-    spec = ROOT / "build_spec" / "tourcast.spec"
-    run(folder, sys.executable, "-m", "PyInstaller", "--log-level", "WARN", spec)
-    return folder / "dist" / "tourcast" / "tourcast"
+def frozen(folder: Path) -> None:
+    options = ["--noconfirm", "--log-level", "WARN"]
+    run(ROOT, sys.executable, "-m", "PyInstaller", *options, "build_spec/tourcast.spec")
+    try_package(wrap(ROOT), folder)
 
 
-def install(folder: Path, source: object) -> Path:
+def install_and_test(folder: Path, source: object) -> None:
     run(folder, sys.executable, "-m", "venv", "venv")
     programs = folder / "venv" / PROGRAMS
     pins = ROOT / "constraints.txt"
     run(
         folder, programs / "pip", "install", "--quiet", "--no-compile", "--constraint", pins, source
     )
-    return programs / "tourcast"
+    run(folder, programs / "tourcast", "self-test")
 
 
 def run(folder: Path, *command: object) -> None:
@@ -57,7 +60,7 @@ def main() -> None:
     for way in sys.argv[1:] or WAYS:
         print(f"== {way}", flush=True)
         with tempfile.TemporaryDirectory(prefix="tourcast-") as name:
-            run(Path(name), WAYS[way](Path(name)), "self-test")
+            WAYS[way](Path(name))
 
 
 if __name__ == "__main__":

@@ -51,6 +51,7 @@ analysis = Analysis(
     excludes=contents.UNUSED_MODULES,
 )
 binaries, datas = contents.needed(analysis.binaries, analysis.datas)
+datas = contents.with_less_of_babel(datas, MADE / "babel")
 (MADE / "licences.txt").write_text(licences.gather([*analysis.pure, *binaries]), encoding="utf-8")
 datas.append((f"{BUNDLED}/licences.txt", str(MADE / "licences.txt"), "DATA"))
 
@@ -74,6 +75,8 @@ def program(name, console):
 twins = [program("tourcast-cli", console=True)] if WINDOWS else []
 window = program("TourCast" if WINDOWS else "tourcast", console=not (WINDOWS or MACOS))
 folder = COLLECT(window, *twins, binaries, datas, name="tourcast", upx=False)
+if sys.platform == "linux":
+    contents.strip_symbols(Path(folder.name))
 if MACOS:
     BUNDLE(
         folder,

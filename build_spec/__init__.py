@@ -1,0 +1,1 @@
+"""Building, wrapping and checking the stand-alone app."""
