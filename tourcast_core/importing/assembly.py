@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing.findings import Findings
+from tourcast_core.importing.grid import take
 from tourcast_core.importing.layout import Layout
-from tourcast_core.importing.limits import check_series
+from tourcast_core.importing.limits import check_cells, check_series
 from tourcast_core.importing.timeline import NO_PERIOD, Timeline
 from tourcast_core.periods import Period
 from tourcast_core.series import Flags, Floats, Integers
@@ -23,8 +25,7 @@ REPEATS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
+class Run(NamedTuple):
     """The values of one group of rows in the layout's value column number `column`.
 
     `totals` names the longer periods of a run that stands beside a finer one.
@@ -48,19 +49,64 @@ def assemble(
     sizes = np.bincount(layout.groups)
     if not layout.axis.lacks:
         check_series(file, len(sizes) * values.shape[1])
-    narrow = layout.groups.astype(np.min_scalar_type(len(sizes)))  # which sorts far faster
-    for group, members in enumerate(
-        np.split(np.argsort(narrow, kind="stable"), sizes.cumsum()[:-1])
-    ):
+    if len(sizes) > 1 and not layout.axis.lacks and not layout.timeline.is_mixed:
+        columns = [_all_at_once(layout, figures, findings) for figures in values.T]
+    else:
+        columns = [None] * values.shape[1]
+    members = _members(layout, sizes) if None in columns else []
+    for group in range(len(sizes)):
         findings.progress.check()
-        rows, block = layout.rows[members], values[members]
-        for column, figures in enumerate(block.T):
+        for column, ready in enumerate(columns):
+            if ready is not None:
+                if group in ready and timeline_of(group, column):
+                    yield Run(group, column, *ready[group])
+                continue
+            figures = values[members[group], column]
             known = ~np.isnan(figures)
             if not known.any() or (timeline := timeline_of(group, column)) is None:
                 continue
-            cells = _Cells(layout, timeline, column, rows[known], figures[known]).dated()
-            for totals, part in cells.by_frequency(findings):
+            rows = layout.rows[members[group][known]]
+            cells = _Cells(layout, timeline, column, rows, figures[known])
+            for totals, part in cells.dated().by_frequency(findings):
                 yield Run(group, column, *part.spread(findings), totals)
+
+
+def _members(layout: Layout, sizes: Integers) -> list[Integers]:
+    """Each group's places among the layout's rows."""
+    narrow = layout.groups.astype(np.min_scalar_type(len(sizes)))  # which sorts far faster
+    return np.split(np.argsort(narrow, kind="stable"), sizes.cumsum()[:-1])
+
+
+def _all_at_once(
+    layout: Layout, figures: Floats, findings: Findings
+) -> dict[int, tuple[Period, Floats]] | None:
+    """The first period and values of each group that has any, or None if a period is repeated."""
+    timeline, groups = layout.timeline, layout.groups
+    origin = timeline.periods[timeline.starts.argmin()]
+    steps = ((timeline.starts - origin.start) // origin.frequency.step)[
+        take(timeline.of_row, layout.rows)
+    ]
+    firsts, lasts = np.full(groups.max() + 1, steps.max() + 1), np.full(groups.max() + 1, -1)
+    if not (known := ~np.isnan(figures)).all():
+        groups, steps, figures = groups[known], steps[known], figures[known]
+    np.minimum.at(firsts, groups, steps)
+    np.maximum.at(lasts, groups, steps)
+    lengths = np.maximum(lasts - firsts + 1, 0)
+    ends = lengths.cumsum()
+    check_cells(layout.axis.grid.file, total := int(ends[-1]))
+    filled = np.full(total, np.nan)
+    filled[(ends - lengths - firsts)[groups] + steps] = figures
+    if total - np.count_nonzero(np.isnan(filled)) < len(figures):
+        return None
+    findings.count_cells(layout.axis.grid.file, total)
+    filled.flags.writeable = False  # so that a series need not copy its part
+    periods = {first: origin + first for first in np.unique(firsts).tolist()}
+    spans = zip(firsts.tolist(), lengths.tolist(), ends.tolist(), strict=True)
+    return {
+        group: (periods[first], filled[end - length : end])
+        for group, (first, length, end) in enumerate(spans)
+        if length
+    }
 
 
 @dataclass(frozen=True, eq=False)

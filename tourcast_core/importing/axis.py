@@ -138,13 +138,17 @@ def _beside(view: Grid, best: Probe, seen: list[Probe]) -> Axis:
 
 
 def _lone_year(view: Grid, parts: int) -> int | None:
-    """The line just before the months, if it has few years but has them beside those months."""
-    if parts == 0:
-        return None
-    pairs = view.cells[:2000, parts - 1 : parts + 1]
-    beside = [view.word(year) for year, part in pairs if year and read_part(view.word(part))]
-    years = [text for text in beside if is_year(text)]
-    return parts - 1 if years and len(years) * 2 >= len(beside) else None
+    """The line next to the months, if it has few years but has them beside those months."""
+    for line in (parts - 1, parts + 1):
+        if 0 <= line < view.cells.shape[1]:
+            pairs = view.cells[:2000, [line, parts]]
+            beside = [view.word(one) for one, part in pairs if one and read_part(view.word(part))]
+            years = [text for text in beside if is_year(text)]
+            # After the months, figures could pass for years, but would not all be the same.
+            same = len(years) == len(beside) > 2 and len(set(years)) == 1
+            if same or (line < parts and years and len(years) * 2 >= len(beside)):
+                return line
+    return None
 
 
 def _crossing(axis: Axis, numbers: Numbers) -> Axis | None:

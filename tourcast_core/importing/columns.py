@@ -6,13 +6,14 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from tourcast_core.importing import words
 from tourcast_core.importing.axis import Axis
 from tourcast_core.importing.checks import check_unheaded
 from tourcast_core.importing.dates import read_part
 from tourcast_core.importing.findings import Findings
-from tourcast_core.importing.grid import Grid
+from tourcast_core.importing.grid import Grid, take
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.series import Floats, Integers
 
@@ -53,7 +54,10 @@ class Sorter:
         grid, values, texts = self.axis.grid, list[int](), list[int]()
         last = max((at for at, is_numeric in enumerate(numeric) if is_numeric), default=0)
         for column, is_numeric in enumerate(numeric):
-            if column in self.axis.columns or not (cells := grid.cells[:, column][self.rows]).any():
+            if (
+                column in self.axis.columns
+                or not (cells := take(grid.cells[:, column], self.rows)).any()
+            ):
                 continue
             heading = column_heading(grid, self.heading_rows, column)
             name = heading or grid.column_name(column)
@@ -108,9 +112,11 @@ class Sorter:
             if (coded and column == 0) or (even and _counts_time(heading)):
                 return "row numbers"
         # A code stays the same within a series, unlike figures headed ID for Indonesia.
-        if coded or (may_be_key and self.rows_per_period >= 1.5 and (amounts % 1 == 0).all()):
-            distinct = len(grid.distinct(cells))
-            if distinct <= 1.5 * self.rows_per_period and (coded or distinct * 2 <= len(cells)):
+        if coded or (may_be_key and self.rows_per_period >= 1.5 and not (amounts % 1 > 0).any()):
+            uses = np.bincount(pd.factorize(cells)[0])
+            recurs = len(uses) * 2 <= len(cells) and (uses == 1).mean() < 0.4
+            recurs = recurs and not words.VALUE.fullmatch(heading)
+            if len(uses) <= 1.5 * self.rows_per_period + (not cells.all()) and (coded or recurs):
                 return _CODES
         return None if heading or not self.heading_rows else _UNHEADED
 

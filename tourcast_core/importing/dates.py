@@ -18,6 +18,8 @@ ORDERS = ("dmy", "mdy", "ymd")
 FISCAL, NAMED = "2023/24", "FY2024"
 TAIWAN, THAILAND = 1911, -543
 
+ISO_DAY = re.compile(r"(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}")
+
 Readings = Mapping[str, Period]
 
 
@@ -32,7 +34,7 @@ class Part(NamedTuple):
 _STATUS = r"prov\w*\.?|prel\w*\.?|revised|final|est\w*\.?|notes? ?\d+|速報値?|暫定値?|잠정"
 _MARKS = re.compile(
     rf"(?:\s*(?:[*†‡#]|[(\[](?:[a-z\d]|\*+|{_STATUS})[)\]])|(?<=\d)[pre]"
-    rf"|\s(?:[pre]/?|\d[)/]|{_STATUS}))+$|^\*+"
+    rf"|\s(?:[pre][)/]?|\d[)/]|/[a-z]\d*|{_STATUS}))+$|^\*+"
 )
 _TIME = re.compile(
     r"(?<=\d)(?:t|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:z|utc|[-+][\d:]+)?$"
@@ -44,7 +46,8 @@ _WEEKDAY = re.compile(
     r"|(?<=\d{4}-\d\d-\d\d) ?(?:-|/|to) ?\d{4}-\d\d-\d\d$"
 )
 _FILLER = re.compile(
-    r"(?<=\d)(?:st|nd|rd|th|er|[eoa])\b|\b(?:of|del?)\b|^cy|^'|\[yr\d{4}\]|jj00$|第|份"
+    r"(?<=[a-z] )to(?= [a-z]{3,9}\)?$)(?<!year to)|(?<=\d)\.[oa]\b"
+    r"|(?<=\d)(?:st|nd|rd|th|er|[eoa])\b|\b(?:of|del?)\b|^cy|^'|\[yr\d{4}\]|jj00$|第|份"
     r"|(?<=\d) ?г\.?$"
     r"|^(?:year|ano|annee|anno|jahr|tahun|nam|ปี|[yx])(?= ?\d{4})|พ\.ศ\.|\bnam\b"
 )
@@ -67,7 +70,7 @@ _PART_WORDS = {
     for frequency, words in {
         Frequency.MONTHLY: "m mm month 月 월 thang",
         Frequency.QUARTERLY: "q t k kv qtr quarter quartal trim trimestre kwartaal kvartal quy "
-        "ceyrek triwulan квартал кв ไตรมาส 季 季度 四半期 분기",
+        "vierteljahr kwartal ceyrek triwulan квартал кв ไตรมาส 季 季度 四半期 분기",
         Frequency.HALF_YEARLY: "h s half semester semestre halbjahr",
         Frequency.WEEKLY: "w u v wk week kw uke vecka semana semaine woche 週 周 주",
     }.items()
@@ -82,6 +85,9 @@ def read_period(text: str, fiscal_start: int = 1, named_for_end: bool = False) -
     >>> {order: str(period) for order, period in read_period("03/02/2024").items()}
     {'dmy': '2024-02-03', 'mdy': '2024-03-02'}
     """
+    if ISO_DAY.fullmatch(text):  # A long daily file has thousands, which need no tidying.
+        with suppress(ValueError):
+            return dict.fromkeys(ORDERS, Period.starting(date.fromisoformat(text)))
     if len(text) > 50 or not re.search(r"\d|元年", text):
         return {}
     if text.isdecimal() and len(text) not in (4, 6, 8):
@@ -96,7 +102,7 @@ def read_period(text: str, fiscal_start: int = 1, named_for_end: bool = False) -
 @lru_cache(maxsize=65536)
 def read_part(text: str) -> Part | None:
     """A part of a year that stands without its year, such as "July", "7月" or "Q3"."""
-    return _part(_tokens(tidy(text))) if len(text) <= 30 and not text.isdecimal() else None
+    return _part(_tokens(tidy(text))) if len(text) <= 40 and not text.isdecimal() else None
 
 
 def read_day(text: str) -> Part | None:
@@ -159,6 +165,7 @@ def _arabic(match: re.Match[str]) -> str:
 
 def _tokens(text: str) -> list[str]:
     text = re.sub(r"(?:(?<=\d{4}[. ])|(?<=\d{4}\. )|^)([1-4])/4(?:분기)?$", r"q\1", text)
+    text = re.sub(r"^(\d{4})([1-4]q|[12]h)$", r"\1 \2", text)
     tokens = _TOKEN.findall(re.sub("[年년]", " ", text))
     # Bilingual tables give the year twice.
     return [t for at, t in enumerate(tokens) if len(t) != 4 or t not in tokens[:at]]
@@ -172,6 +179,8 @@ def _candidates(text: str, start: int, for_end: bool) -> dict[str, Callable[[], 
         return {NAMED: partial(_fiscal, name, start, for_end and start > 1)}
     # These are amounts, though their digits would pass for a year and a month.
     if re.fullmatch(r"[-+(].*|[\d.]+,\d+|\d+\.\d{4}(?<!19\d\d)(?<!20\d\d)|\d{4}\.[1-9]", text):
+        return candidates
+    if re.fullmatch(r"\d+-\d+\.\d+", text):  # an item's number
         return candidates
     if ending := _YEAR_ENDING.fullmatch(text):
         return dict.fromkeys(ORDERS, partial(_year_ending, _tokens(ending[1])))

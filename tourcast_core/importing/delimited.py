@@ -17,10 +17,11 @@ from numpy.typing import NDArray
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing.dates import read_period
 from tourcast_core.importing.grid import BLANK, Grid
-from tourcast_core.importing.limits import check_cells
+from tourcast_core.importing.limits import MAX_SERIES, check_cells
+from tourcast_core.series import Floats, Integers
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also occur inside numbers
-_SAMPLE = 50_000  # characters, from either end
+_SAMPLE = 30_000  # characters, from either end
 _GAPS = ["", "..", "...", ":", "NA", "N/A", "n/a", "na", "NaN", "nan", "null", "NULL"]
 _WHOLE = re.compile(r"-?(?:0|[1-9]\d{0,14})")
 _DECIMAL = re.compile(r"-?\d+\.\d+(?:[eE][-+]\d+)?")
@@ -34,6 +35,8 @@ def split_cells(file: str, text: str) -> Grid:
         raise TourCastError(
             f"{file} is a web page, XML or JSON, not a table. Download the data as CSV or xlsx."
         )
+    if '="' in text[:_SAMPLE]:  # how an export stops Excel from rewriting a cell
+        text = re.sub(r'(?m)(?:^|(?<=[\t;|,]))=(?=")', "", text)
     head = text[:_SAMPLE]
     separator = max(_SEPARATORS, key=lambda separator: _regularity(head, separator))
     if spaces := _spacing(head, separator):
@@ -41,7 +44,9 @@ def split_cells(file: str, text: str) -> Grid:
         head = text[:_SAMPLE]
     # Notes at either end can be wider than the table.
     width = max(map(len, _rows(head, separator) + _rows(text[-_SAMPLE:], separator)))
-    check_cells(file, width * (text.count("\n" if "\n" in head else "\r")))
+    data = text.encode(errors="replace")
+    line_ends = np.frombuffer(data, np.uint8) == ord("\n" if "\n" in head else "\r")
+    check_cells(file, width * int(np.count_nonzero(line_ends)))
     options = {
         "sep": separator,
         "names": range(width),
@@ -51,9 +56,9 @@ def split_cells(file: str, text: str) -> Grid:
     }
     if len(text) > 20 * _SAMPLE:
         with suppress(ValueError):  # The plain way reads anything, and says what is wrong.
-            return _large(file, text, options)
+            return _large(file, data, options)
     try:
-        return Grid.of(file, "", separator, _as_text(text, options))
+        return Grid.of(file, "", separator, _as_text(data, options))
     except pd.errors.ParserError as error:
         if wide := re.search(r"in line (\d+)", str(error)):
             problem = f", row {wide[1]}: there are more cells than headings. Correct that row."
@@ -64,23 +69,28 @@ def split_cells(file: str, text: str) -> Grid:
         raise TourCastError(file + problem) from None
 
 
-def _as_text(text: str, options: dict[str, Any]) -> NDArray[np.object_]:
-    data = io.BytesIO(text.encode(errors="replace"))
-    return np.asarray(pd.read_csv(data, dtype=object, na_filter=False, **options).to_numpy())
+def _as_text(data: bytes, options: dict[str, Any]) -> NDArray[np.object_]:
+    return np.asarray(
+        pd.read_csv(io.BytesIO(data), dtype=object, na_filter=False, **options).to_numpy()
+    )
 
 
-def _large(file: str, text: str, options: dict[str, Any]) -> Grid:
+def _large(file: str, data: bytes, options: dict[str, Any]) -> Grid:
     """Only the ends, which hold the titles and notes, become Python strings cell by cell.
 
     Between them, pandas parses the columns that the start shows to be plain numbers, and interns
     the rest. Raises ValueError if the middle is not like the start.
     """
-    start, stop = text.index("\n", _SAMPLE) + 1, text.rindex("\n", 0, -_SAMPLE) + 1
-    if text.count('"', 0, start) % 2 or text.count('"', stop) % 2:
+    start, stop = data.index(b"\n", _SAMPLE) + 1, data.rindex(b"\n", 0, -_SAMPLE) + 1
+    if data.count(b'"', 0, start) % 2 or data.count(b'"', stop) % 2:
         raise ValueError("a cut would fall inside a quoted cell")
-    head, tail = _as_text(text[:start], options), _as_text(text[stop:], options)
+    head, tail = _as_text(data[:start], options), _as_text(data[stop:], options)
     samples = [set(cells[len(head) // 2 :]).difference(_GAPS) for cells in head.T]
-    plain = [at for at, sample in enumerate(samples) if _plain_numbers(sample)]
+    by_mark = {
+        mark: [at for at, sample in enumerate(samples) if _plain_numbers(sample, mark)]
+        for mark in ".,"
+    }
+    mark, plain = max(by_mark.items(), key=lambda item: len(item[1]))
     long = any(len(cell) > 15 for at in plain for cell in samples[at])
     # pandas turns categories that look like numbers into numbers, and loses their spelling.
     worded = [
@@ -91,18 +101,17 @@ def _large(file: str, text: str, options: dict[str, Any]) -> Grid:
     dtypes = dict.fromkeys(range(len(samples)), "object") | dict.fromkeys(worded, "category")
     gaps: dict[Any, list[str]] = dict.fromkeys(plain, _GAPS)
     body: Any = pd.read_csv(
-        io.BytesIO(text[start:stop].encode(errors="replace")),
+        io.BytesIO(data[start:stop]),
         dtype=dtypes | dict.fromkeys(plain, "float64"),
         na_values=gaps,
+        decimal=mark,
         float_precision="round_trip" if long else None,
         **options,
     )
     if not isinstance(body.index, pd.RangeIndex):
         raise ValueError("a row is wider than the rest")
-    texts = {at: body[at].astype("category").cat for at in range(len(samples)) if at not in plain}
-    names = {at: column.categories.to_numpy(object) for at, column in texts.items()}
-    if not all(isinstance(name, str) for found in names.values() for name in found):
-        raise ValueError("a column lost its spelling")
+    texts = {at: _coded(body[at]) for at in range(len(samples)) if at not in plain}
+    names = {at: found for at, (_, found) in texts.items()}
     codes, raw = pd.factorize(
         np.concatenate([np.array([""], object), head.ravel(), tail.ravel(), *names.values()])
     )
@@ -113,21 +122,42 @@ def _large(file: str, text: str, options: dict[str, Any]) -> Grid:
     cells[: len(head)], cells[-len(tail) :] = top.reshape(head.shape), bottom.reshape(tail.shape)
     middle, figures, size = cells[len(head) : -len(tail)], [np.empty(0)], len(ends.contents)
     for at, lookup in zip(names, lookups, strict=True):
-        middle[:, at] = np.append(lookup, BLANK)[texts[at].codes.to_numpy()]
+        np.append(lookup, BLANK).take(texts[at][0], out=middle[:, at], mode="wrap")
     for at in plain:
-        codes, distinct = pd.factorize(body[at].to_numpy())
+        codes, distinct = _interned(body[at].to_numpy())
         whole = all(map(_WHOLE.fullmatch, samples[at]))
         if not np.isfinite(distinct).all() or (whole and (distinct != distinct.round()).any()):
             raise ValueError("a point may group thousands")
-        middle[:, at] = np.where(codes < 0, BLANK, codes + size)
+        np.add(codes, size, out=middle[:, at])
+        middle[codes < 0, at] = BLANK
         figures.append(distinct)
         size += len(distinct)
     return replace(ends, cells=cells, figures=np.concatenate(figures), indents=None)
 
 
-def _plain_numbers(sample: set[str]) -> bool:
-    """Whether these are varied figures, whose meaning does not depend on the decimal mark."""
-    decimals = [cell for cell in sample if not _WHOLE.fullmatch(cell)]
+def _coded(column: pd.Series[Any]) -> tuple[NDArray[Any], NDArray[np.object_]]:
+    """Each cell's place among a column's distinct texts, and those texts."""
+    if column.dtype == object:
+        return pd.factorize(column.to_numpy())
+    texts = column.cat.categories.to_numpy(object)
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("a column lost its spelling")
+    return column.cat.codes.to_numpy(), texts
+
+
+def _interned(figures: Floats) -> tuple[Integers, Floats]:
+    """As `factorize`, except that figures too varied to be codes of series are not compared."""
+    if len(pd.unique(figures[: 3 * MAX_SERIES // 2])) <= MAX_SERIES + 1:
+        return pd.factorize(figures)
+    if (known := ~np.isnan(figures)).all():
+        return np.arange(len(figures)), figures
+    return np.where(known, np.cumsum(known) - 1, -1), figures[known]
+
+
+def _plain_numbers(sample: set[str], mark: str) -> bool:
+    """Whether these are varied figures that need this decimal mark, or none."""
+    swap = str.maketrans(mark + ".", "." + mark)
+    decimals = [cell.translate(swap) for cell in sample if not _WHOLE.fullmatch(cell)]
     if len(sample) < 100 or not all(map(_DECIMAL.fullmatch, decimals)):
         return False
     if all(read_period(cell) for cell in sample):

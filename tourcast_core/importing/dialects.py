@@ -14,7 +14,7 @@ from tourcast_core.importing.months import ENGLISH, language_of
 
 _LINES = 20
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII".split()
-_ROMAN_PART = re.compile(r"(?:(\d{4})[ ./-]*)?([IVX]{1,4})\.?(?:[ /-]*(\d{4}))?")
+_ROMAN_PART = re.compile(r"(?:(\d{4})[ ./-]*)?([IVX]{1,4})\.?(?:[ /-]*(\d{4})\.?)?")
 _SHORT_YEAR = re.compile(
     r"(1[0-3]\d|[1-9]\d)((?: ?年.*)|(?:[-/.M]\d\d?){1,2}|(?:[01]\d(?:\d\d)?)|)"
 )
@@ -26,7 +26,9 @@ def standardised(grid: Grid, findings: Findings) -> Grid:
         for column in range(min(grid.cells.shape[1], _LINES)):
             texts = [grid.word(content) for content in grid.sample(column)]
             if (
-                rewrite := _counted_parts(texts) or _era(grid, column, texts, findings)
+                rewrite := _counted_parts(texts)
+                or _octobers(texts)
+                or _era(grid, column, texts, findings)
             ) is not None:
                 grid = grid.rewritten(column, rewrite)
         grid = grid.turn()
@@ -41,7 +43,7 @@ def translated(grid: Grid, has_months: bool) -> Grid:
     for view in (grid, grid.turn()):
         for column in range(min(view.cells.shape[1], _LINES)):
             texts = [view.word(content) for content in view.sample(column)]
-            stems = {stem for text in texts if re.search(r"[^\W\d]", stem := _stem(text))}
+            stems = {stem for text in texts if words.LETTER.search(stem := _stem(text))}
             if not 12 <= len(stems) <= 18:
                 continue
             known = {part.month for stem in stems if (part := read_part(stem))}
@@ -69,7 +71,10 @@ def _counted_parts(texts: list[str]) -> Callable[[str], str] | None:
         return lambda text: text.replace("KW", "Q")
     romans = [found for text in texts if (found := _ROMAN_PART.fullmatch(text))]
     numerals = {found[2] for found in romans}
-    if numerals not in (set(_ROMAN[:4]), set(_ROMAN)) or len(romans) * 2 < len(texts):
+    # Beside a year they are no list's numbering, so the months need not all be there.
+    some_months = len(numerals) > 4 and all(found[1] or found[3] for found in romans)
+    whole_year = numerals in (set(_ROMAN[:4]), set(_ROMAN))
+    if not (whole_year or some_months) or len(romans) * 2 < len(texts):
         return None
     letter = "Q" if len(numerals) == 4 else "M"
 
@@ -80,6 +85,15 @@ def _counted_parts(texts: list[str]) -> Callable[[str], str] | None:
         return f"{found[1] or found[3] or ''} {letter}{_ROMAN.index(found[2]) + 1}".strip()
 
     return rewrite
+
+
+def _octobers(texts: list[str]) -> Callable[[str], str] | None:
+    """Among months written as 2023.09, a spreadsheet cuts October down to 2023.1."""
+    figures = [text for text in texts if text[0].isdecimal()]
+    months = all(re.fullmatch(r"(?:19|20)\d\d(?:\.(?:0[1-9]|1[012]?))?", text) for text in figures)
+    if months and any(".0" in text for text in figures):
+        return partial(re.sub, r"^(\d{4}\.1)$", r"\g<1>0")
+    return None
 
 
 def _era(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from tourcast_core.importing import words
 from tourcast_core.importing.assembly import assemble
@@ -25,8 +25,7 @@ from tourcast_core.series import Floats
 GROWTH = "changes, shares or running totals"
 
 
-@dataclass(frozen=True, eq=False)
-class Piece:
+class Piece(NamedTuple):
     """All or some years of a series. `copy` counts the earlier ones with the same headings."""
 
     description: Description
@@ -38,9 +37,12 @@ class Piece:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """It is `in_parts` if a series may have a piece for each year or month."""
+
     sheet: str
     titles: list[list[str]]
     pieces: list[Piece]
+    in_parts: bool
 
 
 def extract(axis: Axis, numbers: Numbers, findings: Findings, alone: bool) -> Table | None:
@@ -57,7 +59,7 @@ def extract(axis: Axis, numbers: Numbers, findings: Findings, alone: bool) -> Ta
     _state_layout(layout, findings)
     context = Context(layout, findings, alone)
     groups, across = context.take(describe_groups(layout)), context.take([columns[i] for i in kept])
-    dropped = [findings.drops(*one.parts) for _, one in groups]
+    dropped = [bool(findings.choices.exclude) and findings.drops(*one.parts) for _, one in groups]
     any_dated = any(within for within, _ in across)
 
     def timeline_of(group: int, column: int) -> Timeline | None:
@@ -70,15 +72,16 @@ def extract(axis: Axis, numbers: Numbers, findings: Findings, alone: bool) -> Ta
         return None if dropped[group] else context.timeline(within)
 
     values = read_values(axis.grid, numbers, layout.rows, layout.value_columns, findings)
-    pieces, copies = [], Counter[tuple[object, ...]]()
+    places = [axis.grid.column_name(column) for column in layout.value_columns]
+    pieces, copies = [], dict[tuple[object, ...], int]()
     for run in assemble(layout, values, timeline_of, findings):
         (in_rows, rows), (in_column, column) = groups[run.group], across[run.column]
-        one = column + rows if axis.grid.turned else rows + column
-        one = Description((*one.parts, run.totals), one.unit)
-        copies[key := (one.parts, in_rows, in_column)] += 1
-        place = axis.grid.column_name(layout.value_columns[run.column])
-        pieces.append(Piece(one, copies[key] - 1, run.first, run.values, place))
-    return Table(axis.grid.sheet, title_lines(layout), pieces) if pieces else None
+        outer, inner = (column, rows) if axis.grid.turned else (rows, column)
+        one = Description((*outer.parts, *inner.parts, run.totals), outer.unit or inner.unit)
+        key = one.parts, in_rows, in_column
+        copy = copies[key] = copies.get(key, -1) + 1
+        pieces.append(Piece(one, copy, run.first, run.values, places[run.column]))
+    return Table(axis.grid.sheet, title_lines(layout), pieces, bool(axis.lacks)) if pieces else None
 
 
 def _wanted(columns: list[Description], findings: Findings) -> list[int]:

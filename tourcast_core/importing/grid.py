@@ -86,12 +86,20 @@ class Grid:
         """With other texts in one column."""
         old = self.distinct(self.cells[:, column])
         texts = np.array([rewrite(self.word(content)) for content in old], object)
+        codes, distinct = pd.factorize(texts)
         moved = np.arange(self.size)
-        moved[len(self.contents) :] += len(old)
+        moved[len(self.contents) :] += len(distinct)
         cells = moved[self.cells]
-        moved[old] = len(self.contents) + np.arange(len(old))
+        # Equal texts share a content, and an empty one is the blank.
+        moved[old] = np.where(texts == "", BLANK, len(self.contents) + codes)
         cells[:, column] = moved[self.cells[:, column]]
-        return replace(self, contents=np.concatenate([self.contents, texts]), cells=cells)
+        return replace(self, contents=np.concatenate([self.contents, distinct]), cells=cells)
+
+    def with_copy(self, column: int) -> Grid:
+        """With one column repeated after the last."""
+        order = [*range(self.cells.shape[1]), column]
+        indents = None if self.indents is None else self.indents[:, order]
+        return replace(self, cells=self.cells[:, order], indents=indents)
 
     def word(self, content: int) -> str:
         """One content as a single line of text."""
@@ -100,6 +108,10 @@ class Grid:
         if not isinstance(item, str):
             return f"{item:.15g}"
         return unicodedata.normalize("NFC", " ".join(item.split()))
+
+    def words(self, cells: Integers) -> list[str]:
+        found = {content: self.word(content) for content in pd.unique(cells).tolist()}
+        return list(map(found.__getitem__, cells.tolist()))
 
     def text(self, row: int, column: int) -> str:
         return self.word(self.cells[row, column])
@@ -153,6 +165,12 @@ class Grid:
         return Question(str(message), choice, answers)
 
 
+def take(cells: Integers, rows: Integers) -> Integers:
+    """Those rows, which are in order. An unbroken run of them is not copied."""
+    unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
+    return cells[rows[0] : rows[-1] + 1] if unbroken else cells[rows]
+
+
 def fill_down(cells: Integers) -> Integers:
     """Each blank takes what stands above it, as under a merged cell."""
     return np.asarray(cells[np.maximum.accumulate(np.where(cells, np.arange(len(cells)), 0))])
@@ -160,7 +178,8 @@ def fill_down(cells: Integers) -> Integers:
 
 def first_places(numbered: Integers) -> Integers:
     """Where each number first occurs, when things are numbered in order of appearance."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(numbered), prepend=-1))
+    highest = np.maximum.accumulate(numbered)
+    return np.searchsorted(highest, np.arange(highest[-1] + 1 if len(highest) else 0))
 
 
 def letters(column: int) -> str:

@@ -21,13 +21,17 @@ def group_rows(
     are likeliest to be of that kind.
     """
     labels = dict(columns)
-    keys = [column for column, cells in labels.items() if (cells != cells[0]).any()]
+    varied = [column for column, cells in labels.items() if (cells != cells[0]).any()]
+    keys = varied.copy()
 
     def numbered(chosen: Iterable[int]) -> Integers:
-        groups = np.zeros(len(periods), np.int64)
+        combined = np.zeros(len(periods), np.int64)
         for key in chosen:
-            groups = pd.factorize(groups * (labels[key].max() + 1) + labels[key])[0]
-        return groups
+            if combined.max() > 2**31:
+                combined = pd.factorize(combined)[0]
+            combined *= labels[key].max() + 1
+            combined += labels[key]
+        return pd.factorize(combined)[0]
 
     def slots(groups: Integers) -> int:
         taken = groups * (periods.max() + 1) + periods
@@ -58,14 +62,15 @@ def group_rows(
     return groups, {
         column: cells[firsts]
         for column, cells in labels.items()
-        if column in keys or (cells[firsts][groups] == cells).all()
+        if column in keys or column not in varied or (cells[firsts][groups] == cells).all()
     }
 
 
 def _written_once(cells: Integers) -> bool:
     """Whether a blank means "as above". Where labels are repeated, it means "all" instead."""
-    repeated = (cells[1:] == cells[:-1]) & (cells[1:] != BLANK)
-    return bool(cells[0] != BLANK and not cells.all() and not repeated.any())
+    if cells[0] == BLANK or cells.all():
+        return False
+    return not ((cells[1:] == cells[:-1]) & (cells[1:] != BLANK)).any()
 
 
 def _in_blocks(cells: Integers) -> bool:

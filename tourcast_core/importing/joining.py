@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -145,6 +145,8 @@ def _overlap(tables: list[Table]) -> bool:
 
 def _joined(file: str, tables: list[Table], findings: Findings) -> list[Piece]:
     rule, pieces = findings.choices.repeats, []
+    if len(tables) == 1 and not tables[0].in_parts:
+        return tables[0].pieces
     for found in _by_series(tables):
         if len(found) == 1:
             pieces.append(found[0][1])
@@ -173,5 +175,5 @@ def _joined(file: str, tables: list[Table], findings: Findings) -> list[Piece]:
                 else piece.values
             )
             np.copyto(held, new, where=known & ~twice if rule == "first" else known)
-        pieces.append(replace(found[0][1], first=first, values=values))
+        pieces.append(found[0][1]._replace(first=first, values=values))
     return pieces

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 
 import numpy as np
@@ -19,7 +20,7 @@ from tourcast_core.importing.outline import parents
 from tourcast_core.series import Kind
 
 _EDGE_ROWS = 60
-_PIVOT_CAPTION = "Column Labels"  # what Excel writes over a pivot table
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
 @dataclass(frozen=True)
@@ -29,25 +30,27 @@ class Description:
     parts: tuple[str, ...]
     unit: str = ""
 
-    def __add__(self, other: Description) -> Description:
-        return Description(self.parts + other.parts, self.unit or other.unit)
-
     @property
     def label(self) -> str:
-        return " | ".join(part for part in self.parts if part)
+        return " | ".join(filter(None, dict.fromkeys(self.parts)))
 
     @property
     def kind(self) -> Kind:
-        return (
-            Kind.RATE if words.RATE.search(words.fold(f"{self.label} {self.unit}")) else Kind.COUNT
-        )
+        # Days are a mean length of stay; persons under that heading are counted by it.
+        stay = self.unit.lower() == "days" and "length of stay" in self.label.lower()
+        return Kind.RATE if stay or any(map(_names_rate, (*self.parts, self.unit))) else Kind.COUNT
+
+
+@lru_cache(maxsize=65536)
+def _names_rate(text: str) -> bool:
+    return bool(words.RATE.search(words.fold(text)))
 
 
 def describe_groups(layout: Layout) -> list[Description]:
     """One description for each group of rows."""
     grid = layout.axis.grid
     lines = [
-        (column_heading(grid, layout.heading_rows, column), [grid.word(cell) for cell in cells])
+        (column_heading(grid, layout.heading_rows, column), grid.words(cells))
         for column, cells in layout.labels.items()
     ]
     return _describe(lines, int(layout.groups.max()) + 1)
@@ -63,13 +66,16 @@ def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
             numbers.sorts[grid.cells[row, column]] == Sort.NUMBER or read_period(text)
             for column, text in zip(columns, texts, strict=True)
         )
-        if _PIVOT_CAPTION in texts:
+        if any(map(words.NOT_A_TITLE.fullmatch, texts)):
             continue
         if layout.axis.lacks or not about_the_data:
-            spread = _spread(texts, lines, bool(layout.axis.lacks))
-            lines.insert(0, (grid.text(row, layout.axis.column), spread))
+            name = grid.text(row, layout.axis.column)
+            if not (grid.turned and words.REMARK.fullmatch(words.fold(name))):
+                texts = _spread(texts, lines, bool(layout.axis.lacks))
+            lines.insert(0, (name, texts))
     if grid.turned:
-        named = set(zip(*(texts for _, texts in lines), strict=True))
+        worded = (texts for _, texts in lines if any(map(words.LETTER.search, texts)))
+        named = set(zip(*worded, strict=True))
         if layout.axis.lacks or len(named) < len(columns):
             above = parents(layout, numbers)
             lines = [("", list(level)) for level in zip_longest(*above, fillvalue="")] + lines
@@ -102,20 +108,27 @@ def _spread(texts: list[str], lower: list[tuple[str, list[str]]], years: bool) -
 def _describe(lines: list[tuple[str, list[str]]], count: int) -> list[Description]:
     described = []
     units = [texts for name, texts in lines if words.UNIT.match(words.fold(name))]
-    for index in range(count):
-        parts = tuple(texts[index] for _, texts in lines)
-        unit = (units[0][index] if units else "") or unit_in(parts)
-        scale = [part for part in parts if part != unit and words.SCALE.fullmatch(part)]
+    distinct = {text for _, texts in lines for text in texts}
+    scales = set(filter(words.SCALE.fullmatch, distinct))
+    with_unit = set(filter(_unit, distinct))
+    rows = zip(*(texts for _, texts in lines), strict=True) if lines else [()] * count
+    for index, parts in enumerate(rows):
+        unit = (units[0][index] if units else "") or (unit_in(parts) if with_unit else "")
+        scale = [part for part in parts if part in scales and part != unit] if scales else []
         described.append(Description(parts, ", ".join([unit, *scale[:1]])))
     return described
 
 
 def unit_in(texts: tuple[str, ...]) -> str:
     """A unit that stands alone or in brackets, as in "Arrivals (thousands)"."""
-    for text in texts:
-        for candidate in (text, *re.findall(r"[(\[]([^()\[\]]*)[)\]]", text)):
-            if words.UNIT_NAME.fullmatch(candidate.lower()):
-                return str(candidate)
+    return next(filter(None, map(_unit, texts)), "")
+
+
+@lru_cache(maxsize=65536)
+def _unit(text: str) -> str:
+    for candidate in (text, *_BRACKETED.findall(text)):
+        if words.UNIT_NAME.fullmatch(candidate.lower()):
+            return str(candidate)
     return ""
 
 
@@ -133,7 +146,7 @@ def title_lines(layout: Layout) -> list[list[str]]:
     else:
         above = grid.cells[: min([*layout.heading_rows, layout.rows[0]]), :_EDGE_ROWS]
     lines = ([grid.word(content) for content in row if content] for row in above[-_EDGE_ROWS:])
-    worded = ([text for text in line if text != _PIVOT_CAPTION] for line in lines)
+    worded = ([text for text in line if not words.NOT_A_TITLE.fullmatch(text)] for line in lines)
     return [line for line in worded if line]
 
 

@@ -12,13 +12,15 @@ from tourcast_core.importing import words
 from tourcast_core.importing.axis import Axis
 from tourcast_core.importing.checks import check_undated
 from tourcast_core.importing.columns import Sorter, column_heading, meant_as_figures
-from tourcast_core.importing.dates import read_period
+from tourcast_core.importing.dates import is_year, read_period
 from tourcast_core.importing.findings import Findings
-from tourcast_core.importing.grid import BLANK, Grid, fill_down
+from tourcast_core.importing.grid import BLANK, Grid, fill_down, take
 from tourcast_core.importing.grouping import group_rows
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.timeline import NO_PERIOD, Timeline
 from tourcast_core.series import Integers
+
+_PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,7 @@ def find_layout(
     for column in np.setdiff1d(np.flatnonzero(~numeric), axis.columns):
         numeric[column] = meant_as_figures(grid, numbers, grid.cells[rows[:500], column])
     top = _top(axis, of_row, int(rows[0]))
-    heading_rows = _heading_rows(axis, top, np.flatnonzero(numeric))
+    heading_rows = _heading_rows(axis, numbers, top, np.flatnonzero(numeric))
     if (wanted := findings.choices.header_rows) is not None:
         filled = np.flatnonzero(grid.cells[:top].any(axis=1)).tolist()
         heading_rows = filled[max(len(filled) - wanted, 0) :]
@@ -65,7 +67,9 @@ def find_layout(
         # Labels may stand to the right of the figures.
         labelled = (sorts[rows[-1] + 1 :, numeric] == Sort.TEXT).all(axis=1)
         heading_rows = (rows[-1] + 1 + np.flatnonzero(labelled)).tolist()
-    per_period = len(rows) / np.count_nonzero(np.bincount(of_row[rows]))
+    if axis.lacks and grid.turned:
+        heading_rows += _year_lines(axis, int(rows[-1]) + 1)
+    per_period = len(rows) / np.count_nonzero(np.bincount(take(of_row, rows)))
     sorter = Sorter(axis, numbers, heading_rows, rows, per_period, findings)
     values, texts = sorter.sort(numeric.tolist())
     if not len(values):
@@ -87,12 +91,12 @@ def find_layout(
         np.union1d(rows, _dashed(grid, numbers, of_row, values)) if numbers.dashes.any() else rows
     )
     check_undated(axis, undated, rows, heading_rows, findings)
-    columns = {column: _one_spelling(grid, grid.cells[:, column][rows]) for column in texts}
+    columns = {column: _one_spelling(grid, take(grid.cells[:, column], rows)) for column in texts}
     remarks = _remarks(grid, heading_rows, rows, texts, values[0])
     if (sections := _sections(axis, of_row, rows, sorts)) is not None:
         columns = {axis.column: sections, **columns}
         remarks.add(axis.column)
-    groups, labels = group_rows(columns, of_row[rows], remarks)
+    groups, labels = group_rows(columns, take(of_row, rows), remarks)
     for column in texts:
         heading = column_heading(grid, heading_rows, column)
         if heading and column not in labels and not grid.turned and not numeric[column]:
@@ -113,15 +117,42 @@ def _top(axis: Axis, of_row: Integers, first_figures: int) -> int:
     return int(other[-1]) + 1 if len(other) else 0
 
 
-def _heading_rows(axis: Axis, top: int, columns: Integers) -> list[int]:
+def _year_lines(axis: Axis, start: int) -> list[int]:
+    """The lines after the last month that are headed "Year" and hold years, not yearly totals."""
+    grid, found = axis.grid, []
+    for row in range(start, len(grid.cells)):
+        heading = words.fold(grid.text(row, axis.column))
+        if words.YEAR.search(heading) and words.names_time(heading):
+            texts = [grid.word(cell) for cell in grid.distinct(grid.cells[row, axis.column + 1 :])]
+            found += [row] if texts and all(map(is_year, texts)) else []
+    return found
+
+
+def _is_total(axis: Axis, numbers: Numbers, row: int, columns: Integers) -> bool:
+    """Whether a row above the first period holds the figures for a longer one."""
+    grid = axis.grid
+    name, cells = grid.text(row, axis.columns[-1]), grid.distinct(grid.cells[row, columns])
+    return bool(
+        words.TOTAL.search(words.fold(name))
+        and not words.names_time(name)
+        and not (numbers.sorts[cells] == Sort.TEXT).any()
+        and not all(is_year(grid.word(cell)) for cell in cells)
+    )
+
+
+def _heading_rows(axis: Axis, numbers: Numbers, top: int, columns: Integers) -> list[int]:
     """The block of rows above the data that has something over the figures."""
     grid = axis.grid
     found: list[int] = []
     for row in range(top - 1, -1, -1):
         over = grid.cells[row, columns] != BLANK
         if not over.any():
-            if found and not grid.turned:
+            # A list of facts about each series, such as its release date, may leave some blank.
+            facts = (words.ABOUT_THE_FILE.search(words.fold(grid.text(at, 0))) for at in found)
+            if found and not grid.turned and not (grid.cells[row, 0] and any(facts)):
                 break
+            continue
+        if not found and _is_total(axis, numbers, row, columns):
             continue
         # A title that a separator cut in two starts in the corner and ends early.
         title = grid.cells[row, 0] != BLANK and (0 in columns or not over.all())
@@ -162,10 +193,13 @@ def _sections(
 
 
 def _one_spelling(grid: Grid, cells: Integers) -> Integers:
-    """Labels that differ only in case, width or a full stop take their commonest spelling."""
+    """Labels that differ only in case, width or punctuation take their commonest spelling."""
     counts = np.bincount(cells)
     spellings, chosen = np.arange(len(counts)), dict[str, int]()
-    for content in sorted(np.flatnonzero(counts).tolist(), key=lambda content: -counts[content]):
+    used = np.flatnonzero(counts)
+    for content in used[np.argsort(-counts[used], kind="stable")].tolist():
         plain = unicodedata.normalize("NFKC", grid.word(content)).casefold().removesuffix(".")
-        spellings[content] = chosen.setdefault(plain, content)
-    return spellings[cells]
+        spellings[content] = chosen.setdefault(
+            plain if plain.isascii() else plain.translate(_PLAIN_MARKS), content
+        )
+    return cells if len(chosen) == len(used) else spellings[cells]

@@ -19,7 +19,7 @@ def check_cells(file: str, cells: int) -> None:
     if cells > MAX_CELLS:
         raise TourCastError(
             f"{file} spans {cells:,} cells, and the limit is {MAX_CELLS:,}. "
-            "Keep only the series and periods that you need."
+            "Keep only the series and periods that you need, and delete any far-off cell."
         )
 
 

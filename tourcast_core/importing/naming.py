@@ -6,18 +6,21 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
+from pathlib import Path
 
 from tourcast_core.importing.labels import unit_in
+from tourcast_core.importing.words import LETTER, VALUE, names_time
 
 JOINT = " · "
 _PIECES = re.compile(r" ;|; ")
+_PACKED_CODES = re.compile(r"[A-Z][\w-]*(?:,[\w-]+){2,}")
+_ASIDE = re.compile(r"(.+?) ?(?:\((?:[^()]|\([^()]*\))*\)|(\[notes? [\d, ]+\]))")
 _LONG_NAME = 24
 _CODE = re.compile(r"[A-Z\d_.:\-]+|\S*\d{4}\S*")
 NUMBERED_SHEET = re.compile(
     r"(?i)(?:sheet|tab\w*|data|feuil\w*|hoja|foglio|blad|planilha|t|シート|工作表)"
     r"[ ._-]*[\d.]+[a-z]?"
 )
-_GENERIC = re.compile(r"(?i)(obs[ _])?values?|valor|wert|count|total|number")
 
 
 def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]:
@@ -28,10 +31,8 @@ def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]
     """
     fields: list[tuple[str, ...]] = []
     for parts in zip_longest(*headings, fillvalue=""):
-        pieces = [
-            [piece.strip() for piece in _PIECES.split(part) if piece.strip()] for part in parts
-        ]
-        fields.extend(zip_longest(*pieces, fillvalue=""))
+        pieces = {part: _pieces(part) for part in set(parts)}
+        fields.extend(zip_longest(*map(pieces.__getitem__, parts), fillvalue=""))
     if len(headings) == 1:
         return _without_asides([_only_name([field[0] for field in fields], headings[0], fallback)])
     kept = {index: field for index, field in enumerate(fields) if len(set(field)) > 1}
@@ -40,11 +41,25 @@ def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]
         others = [field for other, field in kept.items() if other != index]
         if len(set(zip(*others, strict=True))) == distinct:
             del kept[index]
-    names = []
-    for at, heading in enumerate(headings):
-        name = JOINT.join(field[at] for field in kept.values() if field[at])
-        names.append(name or next((part for part in heading if part), fallback))
+    chosen = zip(*kept.values(), strict=True) if kept else [()] * len(headings)
+    names = [
+        JOINT.join(filter(None, pieces)) or next(filter(None, heading), fallback)
+        for pieces, heading in zip(chosen, headings, strict=True)
+    ]
     return _without_asides(names)
+
+
+def _pieces(part: str) -> list[str]:
+    if ";" not in part and "," not in part:
+        return [part] if part else []
+    pieces = part.split(",") if _PACKED_CODES.fullmatch(part) else _PIECES.split(part)
+    return list(filter(None, map(str.strip, pieces)))
+
+
+def file_title(file: str) -> str:
+    """A file's name without its numbers and dates, which the next download would change."""
+    stem = Path(file).stem
+    return " ".join(filter(LETTER.search, re.split(r"[\s_()-]+", stem))) or stem
 
 
 def _worth(field: tuple[str, ...]) -> tuple[int, int]:
@@ -61,17 +76,20 @@ def _only_name(pieces: list[str], heading: tuple[str, ...], fallback: str) -> st
     for part in heading:
         piece = _PIECES.split(part.removesuffix(" ;"))[-1].strip()
         is_unit = unit_in((piece,)) == piece
-        if not is_unit and not _GENERIC.fullmatch(piece) and not re.search(r"\d{3}", piece):
+        if not (
+            is_unit or names_time(piece) or VALUE.fullmatch(piece) or re.search(r"\d{3}", piece)
+        ):
             return piece
     return pieces[-1] if pieces else fallback
 
 
 def _without_asides(names: list[str]) -> list[str]:
-    """Drop a closing bracket that holds a unit or makes a name long, if nothing then clashes."""
+    """Drop a last bracket that is a unit or a note, or makes a name long, if none then clash."""
     shorter = []
     for name in names:
-        aside = re.fullmatch(r"(.+?) ?(\([^()]*\))", name)
-        shorter.append(aside[1] if aside and (len(name) > _LONG_NAME or unit_in((name,))) else name)
+        aside = name.endswith((")", "]")) and _ASIDE.fullmatch(name)
+        needless = aside and (aside[2] or len(name) > _LONG_NAME or unit_in((name,)))
+        shorter.append(aside[1] if aside and needless else name)
     counts = Counter(shorter)
     return [
         short if counts[short] == 1 else name for name, short in zip(names, shorter, strict=True)
@@ -85,6 +103,10 @@ def table_names(sheets: Sequence[str], captions: Sequence[tuple[str, ...]]) -> l
     aligned = [("",) * (depth - len(caption)) + caption for caption in captions]
     lines = [_abridged(_without_shared_words(line)) for line in zip(*aligned, strict=True)]
     titles = short_names(list(zip(*lines, strict=True)), "") if lines else [""] * len(sheets)
+    plain = [
+        JOINT.join(part for part in title.split(JOINT) if part != "Number") for title in titles
+    ]
+    titles = plain if all(plain) and len(set(plain)) == len(set(titles)) else titles
     telling = len(set(titles)) > 1
     names = []
     for sheet, title in zip(sheets, titles, strict=True):
@@ -123,9 +145,15 @@ def _without_shared_words(texts: Sequence[str]) -> list[str]:
 
 def distinct_names(names: Sequence[str], tables: Sequence[str]) -> list[str]:
     """A name used in several tables takes its table's name; any that still clash are numbered."""
+    if len(set(names)) == len(names):
+        return list(names)
     tables_with = Counter(name for name, _ in set(zip(names, tables, strict=True)))
+    # A long title goes last, where a narrow list cuts it off and not the name.
+    order = 1 if max(map(len, tables)) <= _LONG_NAME else -1
     wanted = [
-        f"{table}{JOINT}{name}" if tables_with[name] > 1 and table not in ("", name) else name
+        JOINT.join((table, name)[::order])
+        if tables_with[name] > 1 and table not in ("", name)
+        else name
         for name, table in zip(names, tables, strict=True)
     ]
     taken, result = set(wanted), []

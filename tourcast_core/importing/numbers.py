@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tourcast_core.importing.choices import ImportChoices, named
+from tourcast_core.importing.dates import ISO_DAY
 from tourcast_core.importing.findings import Findings
-from tourcast_core.importing.grid import Grid
+from tourcast_core.importing.grid import Grid, take
 from tourcast_core.series import Flags, Floats, Integers
 
 
@@ -39,6 +40,7 @@ _NUMBER = re.compile(
     rf"\s?(?:%|{_CURRENCY})?(?(open)\))(?P<after>-)?"
     r"(?:\s?(?:[*†‡]+|[(\[](?:[a-jn-zEPR]|\*+|\d)[)\]]|[eprEPR])|\s[bcdefprsu]{1,3})?"
 )
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. ])\d{3}(?:\1\d{3}){0,4}")
 _FOOTNOTE = re.compile(r"(?<=\d)\s?[⁰¹²³⁴-⁹]+\)?$")
 
 
@@ -56,6 +58,13 @@ def parse_number(text: str) -> tuple[float, float]:
     >>> parse_number("1,234 p")
     (1234.0, 1.234)
     """
+    if grouped := _GROUPED.fullmatch(text):  # the commonest kind, which needs no tidying
+        mark = grouped[1]
+        large = float(text.replace(mark, ""))
+        if mark == " ":
+            return large, large
+        small = large / 1000 if len(text) < 8 else math.nan
+        return (large, small) if mark == "," else (small, large)
     match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", _FOOTNOTE.sub("", text)))
     if not match:
         return math.nan, math.nan
@@ -99,9 +108,13 @@ class Numbers:
             if len(after) != 3 and before.isdecimal() and after.isdecimal() and len(text) < 99:
                 point[index] = float(text)
                 continue
-            point[index], comma[index] = values = parse_number(text)
-            if not (math.isnan(values[0]) and math.isnan(values[1])):
+            if ISO_DAY.fullmatch(text):
+                sorts[index] = Sort.TEXT
                 continue
+            if not text[:4].isalpha():  # A currency's code is the longest word before a number.
+                point[index], comma[index] = values = parse_number(text)
+                if not (math.isnan(values[0]) and math.isnan(values[1])):
+                    continue
             dashes[index] = dash = bool(_DASH.fullmatch(text))
             empty = (
                 dash
@@ -121,7 +134,7 @@ def read_values(
     grid: Grid, numbers: Numbers, rows: Integers, columns: Integers, findings: Findings
 ) -> Floats:
     """The values in those rows and columns, under one decimal mark."""
-    choices, cells = findings.choices, grid.cells[:, columns][rows]
+    choices, cells = findings.choices, take(grid.cells, rows)[:, columns]
     used = np.zeros(grid.size, bool)
     used[cells] = True
 
@@ -138,9 +151,9 @@ def read_values(
             {"It stands for no figure": {"missing": (*choices.missing, grid.text(*cell))}},
         )
     point, comma = numbers.with_point, numbers.with_comma
-    needs_point = used & np.isnan(comma) & ~np.isnan(point)
-    needs_comma = used & np.isnan(point) & ~np.isnan(comma)
-    either = used & (np.abs(point - comma) > 0)
+    differs, no_point, no_comma = used & (point != comma), np.isnan(point), np.isnan(comma)
+    needs_point, needs_comma = differs & ~no_point & no_comma, differs & no_point & ~no_comma
+    either = differs & ~no_point & ~no_comma
     doubt = ""
     if choices.decimal_mark:
         use_comma = choices.decimal_mark == "comma"

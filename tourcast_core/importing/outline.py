@@ -7,6 +7,7 @@ from collections import Counter
 from tourcast_core.importing.dates import is_year
 from tourcast_core.importing.layout import Layout
 from tourcast_core.importing.numbers import Numbers, Sort
+from tourcast_core.importing.words import LETTER
 
 
 def parents(layout: Layout, numbers: Numbers) -> list[tuple[str, ...]]:
@@ -14,9 +15,10 @@ def parents(layout: Layout, numbers: Numbers) -> list[tuple[str, ...]]:
     grid, values = layout.axis.grid, set(layout.value_columns.tolist())
     lines = {}
     for column in range(max(layout.axis.columns) + 1, max(values) + 1):
-        for row in layout.heading_rows:
+        for row in sorted({*range(layout.rows[0]), *layout.heading_rows}):
             text = grid.text(row, column)
-            if numbers.sorts[grid.cells[row, column]] == Sort.TEXT or is_year(text):
+            worded = numbers.sorts[grid.cells[row, column]] == Sort.TEXT and LETTER.search(text)
+            if worded or is_year(text):
                 indent = 0 if grid.indents is None else int(grid.indents[row, column])
                 lines[column] = text, (row, indent + len(text) - len(text.lstrip(".-–· ")))
                 break

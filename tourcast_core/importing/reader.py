@@ -11,6 +11,7 @@ from tourcast_core.importing import words
 from tourcast_core.importing.axis import Axis
 from tourcast_core.importing.captions import undated
 from tourcast_core.importing.choices import ImportChoices, Question, named
+from tourcast_core.importing.compounds import separated
 from tourcast_core.importing.dialects import standardised, translated
 from tourcast_core.importing.extraction import Table, extract
 from tourcast_core.importing.findings import Assumption, Findings, LeftOut
@@ -19,7 +20,7 @@ from tourcast_core.importing.joining import Family, join
 from tourcast_core.importing.labels import find_source
 from tourcast_core.importing.limits import check_series
 from tourcast_core.importing.loading import Book, load, split_text
-from tourcast_core.importing.naming import distinct_names, short_names, table_names
+from tourcast_core.importing.naming import distinct_names, file_title, short_names, table_names
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.tables import find_tables
 from tourcast_core.periods import Frequency
@@ -104,6 +105,10 @@ def _survey(grid: Grid, findings: Findings) -> tuple[Numbers, list[Axis]]:
     has_months = any(axis.frequency is not Frequency.YEARLY for axis in axes)
     if (english := translated(grid, has_months)) is not grid:
         axes = find_tables(english, numbers := Numbers.of(english, choices), choices)
+    dated = [axis for axis in axes if not axis.single_period]
+    yearly = all(axis.frequency is Frequency.YEARLY for axis in dated)
+    if yearly and (parted := separated(english, bool(dated))) is not english:
+        axes = find_tables(parted, numbers := Numbers.of(parted, choices), choices)
     findings.progress.advance()
     return numbers, axes
 
@@ -141,7 +146,7 @@ def _series(book: Book, families: list[Family], findings: Findings) -> tuple[Ser
         context = [*family.caption, family.sheet] if len(families) > 1 else []
         context = [part for part in context if part and part not in shared]
         described = [piece.description for piece in family.pieces]
-        fallback = (title if len(families) > 1 else "") or family.title or Path(book.file).stem
+        fallback = (title if len(families) > 1 else "") or family.title or file_title(book.file)
         names = short_names([one.parts for one in described], fallback)
         if twice := [name for name, count in Counter(names).items() if count > 1]:
             findings.assume(f"Series with the same heading were numbered: {words.listed(twice)}.")

@@ -104,7 +104,7 @@ def _stamp(axis: Axis, stamp: Stamp, text: str, findings: Findings) -> Stamp:
         findings.assume(f"“{text}” was read as “{mended.title()}”.")
         text = mended
     if axis.part is None:
-        return stamp if axis.lacks else replace(stamp, whole=text)
+        return stamp if axis.lacks or text == stamp.whole else replace(stamp, whole=text)
     if axis.frequency is not Frequency.DAILY and not axis.lacks and read_period(text):
         return replace(stamp, whole=text)
     year = stamp.whole

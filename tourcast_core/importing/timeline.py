@@ -93,6 +93,8 @@ def _settle(
             f"{grid.quote(row, column)} does not fit the way the other dates are read. "
             f"Write every date in the same way, or change {named('date_order')}.",
         )
+    if not fits[FISCAL] and all(r.get("dmy") is r.get("mdy") is r.get("ymd") for r in readings):
+        return [reading["ymd"] for reading in readings]
     options: dict[tuple[Period, ...], str] = {}
     for key in conventions:
         if fits[key] == most:
@@ -167,7 +169,9 @@ def _regular(periods: list[Period]) -> list[Period]:
 def _check_years(axis: Axis, rows: Integers, periods: list[Period]) -> None:
     """Refuse years that are mistyped, or confused with days ("15-Jan")."""
     grid, column = axis.grid, axis.column
-    days = np.array([period.day for period in periods])
+    days = np.array(
+        [period.start if period.frequency.in_days else period.day for period in periods]
+    )
     digits = sum(character.isdecimal() for character in grid.text(rows[-1], column))
     steps = np.diff([period.start for period in periods])
     monthly = len(steps) and periods[-1].frequency is Frequency.MONTHLY
@@ -178,7 +182,7 @@ def _check_years(axis: Axis, rows: Integers, periods: list[Period]) -> None:
             f"{grid.quote(rows[0], column)} seems to be a day without a year. "
             "Write the dates with their years in full.",
         )
-    one_year = len({period.first_day.year for period in periods}) == 1
+    one_year = periods[days.argmin()].first_day.year == periods[days.argmax()].first_day.year
     daily = periods[0].frequency is Frequency.DAILY
     if (
         daily

@@ -43,12 +43,13 @@ DATE = _any_of(
 )
 _TIME_QUALIFIER = _any_of(
     "ref reference calendar fiscal financial iso of the and no nr num number name code id start "
+    "cod ordem "
     "season row labels starting end ending ended beginning "
     "commencing visit arrival stay report reporting travel obs"
 )
 CODE = _any_of(
-    "id codes? codigo coordinate decimals latitude longitude lat lon lng rank mult postcode zip"
-    " fips m49 iso",
+    "id codes? cod codigo coordinate decimals latitude longitude lat lon lng rank mult postcode zip"
+    " fips m49 iso base.per(?:iod)?",
     "^no\\.?$ ^#$ コード 代碼 代码 코드",
 )
 REMARK = _any_of("notes? comments? remarks? status flags? footnotes? symbol updated? season source")
@@ -58,7 +59,8 @@ UNIT = re.compile(
 )
 TOTAL = _any_of(
     "(?:sub)?totale?s? totaal totalt sum summe suma gesamt insgesamt toplam jumlah annual year"
-    " jahr ano annee итого всего",
+    " jahr ano annee итого всего alls yhteensa i.alt ukupno skupaj razem ogołem celkem kokku"
+    " osszesen",
     "合計 合计 总计 總計 年計 小計 ^計$ 합계 ^계$ รวม",
 )
 GROWTH = _any_of(
@@ -74,20 +76,29 @@ DERIVED = re.compile(
     + r"|\d{4}\D+(?:19|20)\d\d$"
 )
 ABOUT_THE_FILE = _any_of(
-    "updated? extracted downloaded generated created published released? printed revised"
+    "updated? exported extracted downloaded generated created published released? printed revised"
     " retrieved copyright sources? notes? base as.(?:of|at) stand",
     "© 更新 現在",
 )
 RATE = _any_of(
-    "rates? ratio percent(?:age)? per pct pc share average avg mean median index price occupancy "
-    "adr revpar temperature tasa taux quote",
-    "% 率",
+    "rates? ratio percent(?:age)? pct pc share average avg mean median index price occupancy adr"
+    " revpar temperature tasa taxa tasso taux quote indices? promedio moyenne gemiddelde?"
+    " (?:estancia|estada|permanenza).media grado.de.ocupacion \\w*auslastung durchschnitt\\w*"
+    " bezettingsgraad"
+    # "Arrivals per month" and "per country" are still counts.
+    " per.(?:cent|capita|head|person|visitor|tourist|guest|inhabitant|trip|visit|stay|night|room"
+    "|available|bed|usd?|dollar|euro?|gallon|barrel|litre|km2?|\\d+)",
+    "% 率 平均",
 )
 UNIT_NAME = re.compile(
-    r"(?:in )?(?:%|per ?cent|['’]?000s?|thousands?|millions?|billions?|number|persons|nights)"
-    r"(?: of \w+)?|[千万萬]?人次?|천?명"
+    r"(?:in |[$€£] ?)?(?:%|per ?cent|['’]?000s?|thousands?|millions?|billions?|number|persons"
+    r"|nights|days|miles|milliers|anzahl|aantal|(?:x ?)?1[ ,.]?000)(?: of \w+(?: \w+)?)?"
+    r"|[千万萬]?人次?|천?명"
 )
+VALUE = re.compile(r"(?i)(obs[ _])?values?|valor|wert|count|total|number")
+LETTER = re.compile(r"[^\W\d]")
 SCALE = re.compile(r"(?i)thousands?|millions?|billions?")
+NOT_A_TITLE = re.compile(r"```\w*|sep=.?|Column Labels")  # the last heads a pivot table
 FOOTER = re.compile(r"©|(?:sources?|notes?|updated|last updated?)\b.*:|copyright")
 SOURCE = re.compile(r"(?:#\s*)?(?:(?:data )?source|fuente|quelle|fonte|bron)s?\s*(?::|$)\s*", re.I)
 
