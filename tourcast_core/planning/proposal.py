@@ -69,8 +69,8 @@ class _Search:
         self._parts: set[int] = set()
 
     def run(self) -> list[Sum]:
-        while self._neighbours():
-            pass
+        for order in self._orders():
+            self._neighbours(order)
         self._crossings()
         if len(self._names) <= _MOST_SEARCHED:
             self._any_order()
@@ -85,7 +85,8 @@ class _Search:
         names, sizes = [self._names[part] for part in parts], self._sizes[parts]
         # Parts are smaller than their total, which also rules out any circle of sums.
         sound = np.count_nonzero(sizes) > 1 and sizes.max() < self._sizes[total]
-        if not sound or counted_twice(names, self._first):
+        again = any(set(parts) & set(split) for split in self._splits.get(total, ()))
+        if not sound or again or counted_twice(names, self._first):
             return False
         self._splits.setdefault(total, []).append(parts)
         self._first.setdefault(self._names[total], names)
@@ -98,15 +99,28 @@ class _Search:
     def _free(self) -> list[int]:
         return [row for row in range(len(self._names)) if row not in self._parts]
 
-    def _neighbours(self) -> bool:
+    def _orders(self) -> Iterator[list[int]]:
+        """The file's order; then, for names such as “Port · Purpose”, by each part of them."""
+        rows, words = list(range(len(self._names))), [name.split(" · ") for name in self._names]
+        yield rows
+        for place in range(-max(map(len, words)), -1):
+            alike: dict[object, list[int]] = defaultdict(list)
+            for row, own in enumerate(words):
+                if len(own) >= -place:
+                    alike[*own[:place], None, *own[place + 1 :]].append(row)
+            if order := [row for group in alike.values() if len(group) > 2 for row in group]:
+                yield order
+
+    def _neighbours(self, order: list[int]) -> None:
         """Totals that stand just before or after their parts. Parts then make way for the next."""
-        free = self._free()
-        runs = [*self._runs(free), *self._runs(free[::-1])]
-        taken = False
-        for total, parts in sorted(runs, key=lambda run: len(run[1])):
-            if self._parts.isdisjoint(parts):
-                taken |= self._take(total, parts)
-        return taken
+        while True:
+            runs, used = [*self._runs(order), *self._runs(order[::-1])], set[int]()
+            for total, parts in sorted(runs, key=lambda run: len(run[1])):
+                if used.isdisjoint(parts) and self._take(total, parts):
+                    used.update(parts)
+            if not used:
+                return
+            order = [row for row in order if row not in used]
 
     def _runs(self, order: list[int]) -> Iterator[tuple[int, list[int]]]:
         rows, sizes, count = self._rows[order], self._sizes[order], len(order)

@@ -57,6 +57,14 @@ def test_a_large_grid_adds_up_by_row_and_by_column():
     assert found(grid) == sums(*rows, *columns)
 
 
+def test_names_with_several_parts_show_where_to_look_in_a_long_table():
+    cells = np.array([[market(20 * r + c) for c in range(10)] for r in range(9)])
+    cells = np.concatenate([cells.sum(0, keepdims=True), cells])
+    table = {f"{r} · {c}": cells[r, c] for r in range(10) for c in range(10)}
+    expected = [(f"0 · {c}", [f"{r} · {c}" for r in range(1, 10)]) for c in range(10)]
+    assert found(table) == sums(*expected)
+
+
 def test_gaps_rounding_and_a_late_starter_do_not_hide_a_total():
     gappy, late = A.copy(), C.copy()
     gappy[[7, 58]], late[:30] = np.nan, np.nan
