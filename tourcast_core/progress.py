@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import math
+import statistics
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from tourcast_core.errors import Cancelled
@@ -18,6 +22,8 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _REPORT_SECONDS = 0.05
+# A process takes about a second to start, and about 200 MB.
+_WORTH_HIRING_SECONDS, _MOST_PROCESSES, _BATCH_SECONDS = 2.5, 7, 0.2
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,8 @@ class Progress:
     """The link between a job and whoever waits for it. Safe to use from any thread.
 
     `report` hears how far the job is, and `preview` gets a partial result that is worth showing.
-    Both are called on the job's threads. `workers` caps the threads that `map` uses.
+    Both are called on the job's threads. `workers` caps the cores in use. `processes` lets
+    `spread` start other processes, which needs the main script to be guarded by `__name__`.
     """
 
     def __init__(
@@ -42,10 +49,11 @@ class Progress:
         report: Callable[[Status], None] | None = None,
         preview: Callable[[Result], None] | None = None,
         workers: int | None = None,
+        processes: bool = False,
     ) -> None:
         self._report = report
         self._preview = preview
-        self._workers = workers
+        self._workers, self._processes = workers, processes
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
         self._stage, self._done, self._total = "", 0, 0
@@ -91,18 +99,65 @@ class Progress:
         Threads are enough because the kernels release the GIL.
         """
 
-        def step(item: Item) -> Outcome:
-            self.check()
-            outcome = work(item)
-            self.advance()
-            return outcome
+        self.begin(stage, len(items))
+        outcomes: dict[int, Outcome] = {}
+        waiting = iter(range(len(items)))
+
+        def work_through() -> None:
+            try:
+                for position in waiting:
+                    self.check()
+                    outcomes[position] = work(items[position])
+                    self.advance()
+            finally:
+                # After an error, the other threads find nothing left to take.
+                deque(waiting, maxlen=0)
+
+        helpers = min(self._workers or _cores(), len(items)) - 1
+        with ThreadPoolExecutor(max(helpers, 1), "tourcast") as pool:
+            shares = [pool.submit(work_through) for _ in range(helpers)]
+            work_through()
+            for share in shares:
+                share.result()
+        return [outcomes[position] for position in range(len(items))]
+
+    def spread(
+        self, stage: str, work: Callable[[Item, Progress], Outcome], items: Sequence[Item]
+    ) -> list[Outcome]:
+        """`map`, for work that is largely Python: a long list is shared with other processes.
+
+        `work`, the items and the outcomes must pickle.
+        """
+        if not self._processes:
+            return self.map(stage, lambda item: work(item, self), items)
+        from tourcast_core.workers import Crew
 
         self.begin(stage, len(items))
-        workers = min(self._workers or _cores(), len(items))
-        if workers <= 1:
-            return [step(item) for item in items]
-        with ThreadPoolExecutor(workers, "tourcast") as pool:
-            return list(pool.map(step, items))
+        crew, times, counted = Crew(partial(_unwatched, work), items), [], 0
+        spare = min((self._workers or _cores()) - 1, _MOST_PROCESSES)
+        try:
+            while counted < len(items):
+                if taken := crew.take(1):
+                    started = time.monotonic()
+                    crew.outcomes[taken[0]] = work(items[taken[0]], self)
+                    times.append(time.monotonic() - started)
+                else:
+                    time.sleep(0.005)
+                # The first items may have waited for kernels to load, so they set no pace.
+                pace = statistics.median(times[-5:]) if spare and len(times) >= 5 else 0.0
+                if pace * len(crew.waiting) > _WORTH_HIRING_SECONDS:
+                    crew.hire(spare, math.ceil(_BATCH_SECONDS / pace))
+                    spare = 0
+                done = len(crew.outcomes)
+                self.advance(done - counted)
+                counted = done
+        finally:
+            crew.dismiss()
+        return [crew.outcomes[position] for position in range(len(items))]
+
+
+def _unwatched(work: Callable[[Item, Progress], Outcome], item: Item) -> Outcome:
+    return work(item, Progress(workers=1))
 
 
 def _cores() -> int:

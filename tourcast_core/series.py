@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import Enum
 from functools import cached_property
 
@@ -59,6 +59,10 @@ class Series:
             values = values.copy()
             values.flags.writeable = False
         object.__setattr__(self, "values", values)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Through the constructor, so that the values come back read-only."""
+        return Series, tuple(getattr(self, field.name) for field in fields(self))
 
     def __len__(self) -> int:
         return len(self.values)

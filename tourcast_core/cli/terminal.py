@@ -54,10 +54,10 @@ def standard_output() -> Iterator[None]:
 def progress_line() -> Iterator[Progress]:
     """Progress on one line of standard error, if a person is watching it."""
     if not sys.stderr.isatty():
-        yield Progress()
+        yield Progress(processes=True)
         return
     try:
-        yield Progress(lambda status: _overwrite(_describe(status)))
+        yield Progress(lambda status: _overwrite(_describe(status)), processes=True)
     finally:
         _overwrite("")
 
