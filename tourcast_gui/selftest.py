@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from tourcast_core import analyses
-from tourcast_core.cli.read import READ
+from tourcast_core.analyses.listing import READ
 from tourcast_core.cli.terminal import tidy_interrupts
 from tourcast_core.errors import TourCastError
 from tourcast_core.export import FORMATS, export

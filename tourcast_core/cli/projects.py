@@ -9,11 +9,12 @@ from pathlib import Path
 
 from tourcast_core.cli.options import Parser, typed_values
 from tourcast_core.cli.run import print_table, say, tell
-from tourcast_core.cli.sources import load_project, merged, store
+from tourcast_core.cli.sources import load_project, store
 from tourcast_core.cli.terminal import progress_line
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing import ImportChoices, read_file
 from tourcast_core.project import Project
+from tourcast_core.project.owners import merged
 from tourcast_core.project.reading import with_imported
 from tourcast_core.project.refresh import likeliest_source, refreshed, successor
 from tourcast_core.settings import fields_of

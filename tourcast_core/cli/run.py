@@ -11,9 +11,9 @@ from typing import Any
 
 from tourcast_core import analyses
 from tourcast_core.analyses.base import Analysis, Scope
+from tourcast_core.analyses.listing import READ
 from tourcast_core.cli.options import Parser, settings_from, typed_values
-from tourcast_core.cli.read import READ
-from tourcast_core.cli.sources import check_saving, load_project, merged, store, with_typed
+from tourcast_core.cli.sources import check_saving, load_project, store
 from tourcast_core.cli.terminal import progress_line, standard_output, tidy_interrupts
 from tourcast_core.errors import TourCastError
 from tourcast_core.export import FORMATS, PictureSize, export, format_of
@@ -23,6 +23,7 @@ from tourcast_core.importing import ImportChoices, read_file
 from tourcast_core.planning.issued import Issue
 from tourcast_core.progress import Progress
 from tourcast_core.project import Project, Source, is_project
+from tourcast_core.project.owners import merged, with_typed
 from tourcast_core.project.reading import with_imported
 from tourcast_core.result import Note, Result, Table
 from tourcast_core.settings import fields_of

@@ -12,7 +12,7 @@ import pytest
 
 from tourcast_core import analyses
 from tourcast_core.analyses.base import Analysis, Scope
-from tourcast_core.cli.read import READ
+from tourcast_core.analyses.listing import READ
 from tourcast_core.importing import read_file
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.result import SERIES, Note, Result, Table
