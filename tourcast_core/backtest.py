@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import threading
-from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from tourcast_core.errors import FitError
+from tourcast_core.memory import Memory
 from tourcast_core.models.base import Fitted, Model
 from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
@@ -18,7 +17,6 @@ from tourcast_core.series import Floats, Integers, Series
 
 # A forecast this many times the largest value ever seen has exploded.
 _WILDEST = 100.0
-_CACHE_SIZE = 4096
 _PAST_ORIGINS = 12
 
 
@@ -83,30 +81,17 @@ class Backtest:
         return self.failures.get(int(self.origins[-1]))
 
 
-_cache: OrderedDict[tuple[Series, Model, Plan], Backtest] = OrderedDict()
-_cache_lock = threading.Lock()
+_remembered: Memory[Backtest] = Memory(4096)
+forget_backtests = _remembered.forget
 
 
 def backtest(
     series: Series, model: Model, plan: Plan, progress: Progress | None = None
 ) -> Backtest:
     """Forecast from each origin, seeing nothing after it. Recent backtests are remembered."""
-    key = (series, model, plan)
-    with _cache_lock:
-        if key in _cache:
-            _cache.move_to_end(key)
-            return _cache[key]
-    outcome = _roll(series, model, plan, progress or Progress())
-    with _cache_lock:
-        _cache[key] = outcome
-        if len(_cache) > _CACHE_SIZE:
-            _cache.popitem(last=False)
-    return outcome
-
-
-def forget_backtests() -> None:
-    with _cache_lock:
-        _cache.clear()
+    return _remembered.recall(
+        (series, model, plan), lambda: _roll(series, model, plan, progress or Progress())
+    )
 
 
 def _roll(series: Series, model: Model, plan: Plan, progress: Progress) -> Backtest:

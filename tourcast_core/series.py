@@ -107,6 +107,8 @@ class Series:
 
     def part(self, start: int, stop: int) -> Series:
         """The periods at positions `start` to `stop - 1`."""
+        if start == 0 and stop >= len(self):
+            return self
         return self.with_values(self.values[start:stop], self.first + start if start else None)
 
     def trimmed(self) -> Series:

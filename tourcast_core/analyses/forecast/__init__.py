@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 
 from tourcast_core.analyses.base import Analysis, Panel, ShockDates
 from tourcast_core.analyses.forecast import charts, tables
@@ -38,7 +39,7 @@ class _Share:
     shocks: list[ShockDates]
 
 
-def _share(forecast: Forecast, settings: ForecastSettings) -> _Share:
+def _share(settings: ForecastSettings, forecast: Forecast, progress: Progress) -> _Share:
     series = forecast.series
     forecast = forecast.cut(settings.horizon_for(series.frequency))
     record, paths = record_of(forecast), forecast.paths(settings.seed)
@@ -79,7 +80,7 @@ def _compute(panel: Panel, settings: ForecastSettings, progress: Progress) -> Re
     together = forecast_together(panel, settings, progress)
     made = together.forecasts
     forecasts = [made[one.name] for one in panel.chosen if one.name in made]
-    shares = progress.map("Explaining", lambda forecast: _share(forecast, settings), forecasts)
+    shares = progress.spread("Explaining", partial(_share, settings), forecasts)
     details = [
         Table.of_rows(id, title, columns, [row for share in shares for row in share.rows[k]])
         for k, (id, title, columns) in enumerate(tables.DETAILS)

@@ -10,13 +10,13 @@ import numpy as np
 
 from tourcast_core import combine, models
 from tourcast_core.analyses.base import Panel, find_names
-from tourcast_core.analyses.forecast.memory import Memory
 from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.backtest import Backtest, Plan, backtest
 from tourcast_core.combine.base import combined
 from tourcast_core.errors import FitError
 from tourcast_core.evaluation.ranges import Calibration, calibrate
 from tourcast_core.evaluation.uncertainty import Spread
+from tourcast_core.memory import Memory
 from tourcast_core.models.base import Model, Part
 from tourcast_core.models.grey.rebuilt import RebuiltGrey
 from tourcast_core.models.influences import Explained
@@ -24,6 +24,7 @@ from tourcast_core.models.regressors import Regressor
 from tourcast_core.models.transforms import Damped
 from tourcast_core.planning.events import Explanatory, occasions
 from tourcast_core.progress import Progress
+from tourcast_core.result import Note
 from tourcast_core.series import Floats, Series
 
 HEED_SHOCKS = ("auto", "recovery")
@@ -76,7 +77,7 @@ class Forecast:
         return self.calibration.spread.paths(_draws(seed, self.values.size))
 
 
-_made: Memory[Forecast] = Memory(4096)
+_made: Memory[Forecast | Note] = Memory(4096)
 
 
 @lru_cache(maxsize=4)
@@ -85,41 +86,59 @@ def _draws(seed: int, horizon: int) -> Floats:
     return np.vstack([half, -half])
 
 
-def make_forecast(
-    series: Series, panel: Panel, settings: ForecastSettings, progress: Progress, horizon: int = 0
-) -> Forecast:
-    """The series by itself. Raises FitError, with the reason, if it cannot be forecast."""
-    horizon = horizon or settings.horizon_for(series.frequency)
-    regressors = _regressors(series, panel, settings)
-    method = settings.model, settings.members, settings.holidays
-    return _made.recall(
-        (series, series.source, horizon, regressors, method),
-        lambda: _make(series, horizon, regressors, settings, progress),
-    )
+@dataclass(frozen=True)
+class Request:
+    """All that one series' own forecast depends on."""
+
+    series: Series
+    source: str  # no part of a series' identity, but printed on its charts
+    horizon: int
+    regressors: tuple[Regressor, ...]
+    model: str
+    members: tuple[str, ...]
+    holidays: bool
+
+    @staticmethod
+    def of(series: Series, panel: Panel, settings: ForecastSettings, horizon: int) -> Request:
+        regressors = _regressors(series, panel, settings)
+        method = settings.model, settings.members, settings.holidays
+        return Request(series, series.source, horizon, regressors, *method)
 
 
-def _make(
-    series: Series,
-    horizon: int,
-    regressors: tuple[Regressor, ...],
-    settings: ForecastSettings,
-    progress: Progress,
-) -> Forecast:
+def make_forecasts(
+    stage: str, requests: Sequence[Request], progress: Progress
+) -> list[Forecast | Note]:
+    """Each series by itself, or the reason that it has no forecast. Recent ones are remembered."""
+    found = [_made.find(request) for request in requests]
+    missing = [request for request, kept in zip(requests, found, strict=True) if kept is None]
+    fresh = map(_made.keep, missing, progress.spread(stage, _attempt, missing))
+    return [kept or next(fresh) for kept in found]
+
+
+def _attempt(request: Request, progress: Progress) -> Forecast | Note:
+    try:
+        return _make(request, progress)
+    except FitError as reason:
+        return Note(f"Not forecast: {reason}.", request.series.name, warning=True)
+
+
+def _make(request: Request, progress: Progress) -> Forecast:
+    series, horizon, regressors = request.series, request.horizon, request.regressors
     length = len(series)
-    if settings.model in models.BY_ID:
-        model = _model(models.BY_ID[settings.model].model, regressors, settings.holidays)
+    if request.model in models.BY_ID:
+        model = _model(models.BY_ID[request.model].model, regressors, request.holidays)
         test = backtest(series, model, Plan.leading_up_to_now(series, horizon), progress)
         _require_forecast(test)
         parts = test.fitted.parts(series, horizon) if test.fitted else []
-        heeds = settings.model in HEED_SHOCKS
+        heeds = request.model in HEED_SHOCKS
     else:
         origins = tuple(range(max(length - _COMBINER_ORIGINS, 1), length + 1))
         plan = Plan(origins, horizon, refits=origins[::-8])
-        combiner = combine.BY_ID[settings.model].combiner
-        forms = {id: combiner.member(models.BY_ID[id].model) for id in settings.members}
+        combiner = combine.BY_ID[request.model].combiner
+        forms = {id: combiner.member(models.BY_ID[id].model) for id in request.members}
         heeds = all(id in HEED_SHOCKS or isinstance(one, RebuiltGrey) for id, one in forms.items())
         members = {
-            id: backtest(series, _model(form, regressors, settings.holidays), plan, progress)
+            id: backtest(series, _model(form, regressors, request.holidays), plan, progress)
             for id, form in forms.items()
         }
         test = combined(list(members.values()), combiner, progress)
@@ -131,7 +150,7 @@ def _make(
             if member.fitted and not member.last_failure
         ]
     return Forecast(
-        test, calibrate(test, typical=settings.model == "auto"), parts, regressors, heeds
+        test, calibrate(test, typical=request.model == "auto"), parts, regressors, heeds
     )
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tourcast_core.analyses.base import Panel, find_names
-from tourcast_core.analyses.forecast.making import Forecast, make_forecast
+from tourcast_core.analyses.forecast.making import Forecast, Request, make_forecasts
 from tourcast_core.analyses.forecast.settings import ForecastSettings
-from tourcast_core.errors import FitError, TourCastError
+from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.uncertainty import expected_spread
 from tourcast_core.periods import Period
 from tourcast_core.planning import totals
@@ -66,31 +66,16 @@ def forecast_together(
         last = max((series[name].last for name in names), key=lambda period: period.start)
         ends |= dict.fromkeys(names, reach(last + settings.horizon_for(last.frequency)))
 
-    def attempt(one: Series, end: Period, how: ForecastSettings = settings) -> Forecast | Note:
-        try:
-            return make_forecast(one, panel, how, progress, end.since(one.last))
-        except FitError as reason:
-            return Note(f"Not forecast: {reason}.", one.name, warning=True)
-
-    needed = [one for one in panel.everything if one.name in ends]
-    outcomes = progress.map("Forecasting", lambda one: attempt(one, ends[one.name]), needed)
+    requests = [
+        Request.of(one, panel, settings, ends[one.name].since(one.last))
+        for one in panel.everything
+        if one.name in ends
+    ]
+    outcomes = make_forecasts("Forecasting", requests, progress)
     made = {one.series.name: one for one in outcomes if isinstance(one, Forecast)}
     notes = [n for n in (*outcomes, *notes) if isinstance(n, Note) and n.series in chosen]
     if chosen.isdisjoint(made):
         raise TourCastError(str(notes[0]))
-
-    def rest_of(one: Sum) -> tuple[Series, Forecast]:
-        parts = [series[name] for name in one.parts]
-        whole = totals.remainder(others[one], series[one.total], parts).trimmed()
-        latest = max((part.first for part in parts), key=lambda period: period.start)
-        recent, end = whole.between(latest, None).trimmed(), ends[one.total]
-        if not len(recent):
-            raise TourCastError(f"{one.total} and its parts have no period in common.")
-        if isinstance(forecast := attempt(recent, end), Note):
-            forecast = make_forecast(
-                recent, panel, ForecastSettings(), progress, end.since(recent.last)
-            )
-        return whole, forecast
 
     usable = []
     for one in (one for group in related for one in group):
@@ -98,7 +83,11 @@ def forecast_together(
         if one.total in made and kept.parts:
             others[kept] = others[one]
             usable.append(kept)
-    rests = dict(zip(usable, progress.map("Adding up", rest_of, usable), strict=True))
+    wholes = {
+        one: totals.remainder(others[one], series[one.total], [series[n] for n in one.parts])
+        for one in usable
+    }
+    rests = _rests(wholes, ends, panel, settings, progress)
     groups = totals.families(usable)
     alone = (chosen & set(made)).difference(*map(_members, groups))
     places = {name: place for place, name in enumerate(made)}
@@ -109,6 +98,32 @@ def forecast_together(
     families = [_reconciled(family, settings.reconcile) for family in families]
     families += [_family([one], [], {}) for name, one in made.items() if name in alone]
     return Together(families, sums, chosen, notes)
+
+
+def _rests(
+    remainders: Mapping[Sum, Series],
+    ends: Mapping[str, Period],
+    panel: Panel,
+    settings: ForecastSettings,
+    progress: Progress,
+) -> dict[Sum, tuple[Series, Forecast]]:
+    """Each total's remainder, forecast from the periods in which all its parts are counted."""
+    firsts, requests = {one.name: one.first for one in panel.everything}, []
+    for one, whole in remainders.items():
+        latest = max((firsts[name] for name in one.parts), key=lambda period: period.start)
+        if not len(recent := whole.between(latest, None).trimmed()):
+            raise TourCastError(f"{one.total} and its parts have no period in common.")
+        requests.append(Request.of(recent, panel, settings, ends[one.total].since(recent.last)))
+    outcomes, rests = make_forecasts("Adding up", requests, progress), {}
+    for (one, whole), request, outcome in zip(remainders.items(), requests, outcomes, strict=True):
+        if isinstance(outcome, Note):
+            # Many methods cannot take a remainder that goes below zero.
+            automatic = replace(request, model="auto", regressors=())
+            (outcome,) = make_forecasts("Adding up", [automatic], progress)
+        if isinstance(outcome, Note):
+            raise TourCastError(str(outcome))
+        rests[one] = whole.trimmed(), outcome
+    return rests
 
 
 def _members(sums: Sequence[Sum]) -> list[str]:

@@ -112,7 +112,7 @@ def _cautions(diagnosis: Diagnosis, method: str, heeds_shocks: bool) -> Iterator
             )
     elif last and last.state is State.ONGOING:
         yield _in_a_shock(diagnosis, last, method in HEED_SHOCKS)
-    if shocks and shocks[0].start == 0:
+    if shocks and shocks[0].start == 0 and len(series) - shocks[0].stop < 3 * frequency.per_year:
         yield (
             "The data begin in a shock, or at a launch, so the normal level is not known. "
             "Earlier years would give a safer forecast."
@@ -122,6 +122,13 @@ def _cautions(diagnosis: Diagnosis, method: str, heeds_shocks: bool) -> Iterator
             f"{series.last} is far from what came before, and was set aside as a likely error. "
             "If it is right, and the start of a shock, add it under Shocks."
         )
+    unreported = np.isnan(series.values[-frequency.year_lag :])
+    if (
+        method == "auto"
+        and unreported.any()
+        and np.any(unreported & diagnosis.shut_ahead(unreported.size))
+    ):
+        yield "Seasons that the data never report are taken to be closed, and forecast as zero."
     known = int(np.count_nonzero(~np.isnan(series.values)))
     if known < max(2 * frequency.season, 6):
         seasons = ", and has not learned the seasons" if known < frequency.season else ""

@@ -11,12 +11,12 @@ import numpy as np
 from tourcast_core import models
 from tourcast_core.analyses.base import Panel
 from tourcast_core.analyses.forecast.making import Forecast
-from tourcast_core.analyses.forecast.memory import Memory
 from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.analyses.forecast.together import Family, Together, forecast_together
 from tourcast_core.analyses.forecast.why import on_totals, warnings_on
 from tourcast_core.analyses.outlook.blocks import Blocks, year_of
 from tourcast_core.backtest import Plan, backtest
+from tourcast_core.memory import Memory
 from tourcast_core.models.shocks.diagnosis import Shock, diagnose
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.planning.ledger import Ledger

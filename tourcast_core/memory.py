@@ -17,14 +17,23 @@ class Memory(Generic[T]):
         self._size, self._lock = size, threading.Lock()
         self._kept: OrderedDict[object, T] = OrderedDict()
 
-    def recall(self, key: object, work: Callable[[], T]) -> T:
+    def find(self, key: object) -> T | None:
         with self._lock:
             if (kept := self._kept.get(key)) is not None:
                 self._kept.move_to_end(key)
-                return kept
-        outcome = work()
+            return kept
+
+    def keep(self, key: object, outcome: T) -> T:
         with self._lock:
             self._kept[key] = outcome
             if len(self._kept) > self._size:
                 self._kept.popitem(last=False)
         return outcome
+
+    def recall(self, key: object, work: Callable[[], T]) -> T:
+        kept = self.find(key)
+        return self.keep(key, work()) if kept is None else kept
+
+    def forget(self) -> None:
+        with self._lock:
+            self._kept.clear()
