@@ -144,8 +144,8 @@ def _lone_year(view: Grid, parts: int) -> int | None:
             pairs = view.cells[:2000, [line, parts]]
             beside = [view.word(one) for one, part in pairs if one and read_part(view.word(part))]
             years = [text for text in beside if is_year(text)]
-            # After the months, figures could pass for years, but would not all be the same.
-            same = len(years) == len(beside) > 2 and len(set(years)) == 1
+            # After the months, figures could pass for years, but they vary or have a heading.
+            same = len(years) > 2 and len(view.distinct(pairs[:, 0])) == 1
             if same or (line < parts and years and len(years) * 2 >= len(beside)):
                 return line
     return None

@@ -2,51 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import lru_cache
 
 from tourcast_core.importing.dates import read_part, read_period
 from tourcast_core.importing.grid import Grid
+from tourcast_core.importing.words import LETTER
 
 _LINES = 20
-_LONGEST_PERIOD = 3  # words
+_LONGEST_PERIOD, _LONGEST_HEADING = 3, 30  # words
+_MANY_NAMES = 40
 
 
 def separated(grid: Grid, has_years: bool) -> Grid:
-    """With those names moved to a line of their own, or the same grid.
+    """With those names moved to a row of their own, or the same grid.
 
     Where the sheet already `has_years`, only the parts of a year are looked for.
     """
-    reads: Callable[[str], object] = read_part if has_years else read_period
-    for view in (grid.turn(), grid):
-        for column in range(min(view.cells.shape[1], _LINES)):
-            texts = [view.word(content) for content in view.sample(column)]
-            for leading in (True, False):
-                pairs = [_split(text, leading, reads) for text in texts]
-                joined = [(period, name) for period, name in pairs if name]
-                periods, names = ({pair[side] for pair in joined} for side in (0, 1))
-                # A long list of measures may show only one of its periods in the sample.
-                crossed = len(periods) > 1 + has_years and len(names) < len(joined)
-                if len(joined) * 2 >= len(texts) and (crossed or len(joined) > 40):
-                    return _parted(view, column, leading, reads)
+    view = grid.turn()
+    for row in range(min(len(grid.cells), _LINES)):
+        if _is_compound(view.words(view.sample(row)), has_years):
+            # The new row comes last, so that every cell keeps its place in messages.
+            view = view.with_copy(row).rewritten(row, lambda text: _split(text, has_years)[0])
+            return view.rewritten(-1, lambda text: _split(text, has_years)[1]).turn()
     return grid
 
 
-def _parted(view: Grid, column: int, leading: bool, reads: Callable[[str], object]) -> Grid:
-    # The new line comes last, so that every cell keeps its place in messages.
-    view = view.with_copy(column)
-    view = view.rewritten(column, lambda text: _split(text, leading, reads)[0])
-    view = view.rewritten(-1, lambda text: _split(text, leading, reads)[1])
-    return view.turn() if view.turned else view
+def _is_compound(texts: list[str], has_years: bool) -> bool:
+    if not any(_split(text, has_years)[1] for text in texts[:: len(texts) // 6 + 1]):
+        return False
+    joined = [pair for text in texts if (pair := _split(text, has_years))[1]]
+    periods, names = ({pair[side] for pair in joined} for side in (0, 1))
+    crossed = len(periods) > 1 + has_years and len(names) < len(joined)
+    # A long list of names may show only one of its periods in the sample.
+    many = len(names) > _MANY_NAMES and not has_years
+    return len(joined) * 2 >= len(texts) and (crossed or many)
 
 
-def _split(text: str, leading: bool, reads: Callable[[str], object]) -> tuple[str, str]:
-    """The period at one end of a text and the rest, or else the text and nothing."""
-    pieces = text.split()
-    if len(pieces) > 1 and not reads(text):
+@lru_cache(maxsize=4096)
+def _split(text: str, has_years: bool) -> tuple[str, str]:
+    """The period in a text and the rest, or else the text and nothing."""
+    pieces = text.replace("_", " ").split()
+    if 1 < len(pieces) <= _LONGEST_HEADING and not _fineness(text, has_years):
         for length in range(min(_LONGEST_PERIOD, len(pieces) - 1), 0, -1):
-            cut = length if leading else -length
-            ends = " ".join(pieces[:cut]), " ".join(pieces[cut:])
-            period, name = ends if leading else ends[::-1]
-            if reads(period):
-                return period, name.strip(" ,:;-–")
+            runs = [" ".join(pieces[at : at + length]) for at in range(len(pieces) - length + 1)]
+            # The numbers in "Top 10 2023" are no month.
+            fineness = [
+                _fineness(run, has_years) if length == 1 or LETTER.search(run) else 0
+                for run in runs
+            ]
+            if any(fineness):
+                at = fineness.index(max(fineness))
+                return runs[at], " ".join(pieces[:at] + pieces[at + length :]).strip(" ,:;-–")
     return text, ""
+
+
+def _fineness(text: str, has_years: bool) -> int:
+    """How many such periods a year has, or 0 if the text is none."""
+    found = read_part(text) if has_years else next(iter(read_period(text).values()), None)
+    return found.frequency.per_year if found else 0

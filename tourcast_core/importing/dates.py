@@ -18,6 +18,7 @@ ORDERS = ("dmy", "mdy", "ymd")
 FISCAL, NAMED = "2023/24", "FY2024"
 TAIWAN, THAILAND = 1911, -543
 
+_CENTURIES = (18, 19, 20, 21, 25)
 ISO_DAY = re.compile(r"(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}")
 
 Readings = Mapping[str, Period]
@@ -46,7 +47,7 @@ _WEEKDAY = re.compile(
     r"|(?<=\d{4}-\d\d-\d\d) ?(?:-|/|to) ?\d{4}-\d\d-\d\d$"
 )
 _FILLER = re.compile(
-    r"(?<=[a-z] )to(?= [a-z]{3,9}\)?$)(?<!year to)|(?<=\d)\.[oa]\b"
+    r"(?<=[a-z] )(?<!year )(?<!months )to(?= [a-z])|(?<=\d)\.[oa]\b"
     r"|(?<=\d)(?:st|nd|rd|th|er|[eoa])\b|\b(?:of|del?)\b|^cy|^'|\[yr\d{4}\]|jj00$|第|份"
     r"|(?<=\d) ?г\.?$"
     r"|^(?:year|ano|annee|anno|jahr|tahun|nam|ปี|[yx])(?= ?\d{4})|พ\.ศ\.|\bnam\b"
@@ -90,7 +91,7 @@ def read_period(text: str, fiscal_start: int = 1, named_for_end: bool = False) -
             return dict.fromkeys(ORDERS, Period.starting(date.fromisoformat(text)))
     if len(text) > 50 or not re.search(r"\d|元年", text):
         return {}
-    if text.isdecimal() and len(text) not in (4, 6, 8):
+    if text.isdecimal() and (len(text) not in (4, 6, 8) or int(text[:2]) not in _CENTURIES):
         return {}
     readings = {}
     for convention, read in _candidates(tidy(text), fiscal_start, named_for_end).items():
@@ -128,7 +129,7 @@ def is_span(text: str) -> bool:
     tokens = _tokens(tidy(text))
     named = {month_number(token) for token in tokens} - {None}
     return (len(named) > 1 and len(tokens) <= 5) or bool(
-        re.search(r"\d ?[-~～] ?\d+ ?[月월]", text)
+        re.search(r"\d ?[-~～] ?\d+ ?[月월]|^I\.? ?[-–] ?[IVX]+\b", text)
     )
 
 

@@ -22,6 +22,7 @@ from tourcast_core.series import Floats, Integers
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also occur inside numbers
 _SAMPLE = 30_000  # characters, from either end
+_WIDE = 1000  # columns
 _GAPS = ["", "..", "...", ":", "NA", "N/A", "n/a", "na", "NaN", "nan", "null", "NULL"]
 _WHOLE = re.compile(r"-?(?:0|[1-9]\d{0,14})")
 _DECIMAL = re.compile(r"-?\d+\.\d+(?:[eE][-+]\d+)?")
@@ -37,13 +38,13 @@ def split_cells(file: str, text: str) -> Grid:
         )
     if '="' in text[:_SAMPLE]:  # how an export stops Excel from rewriting a cell
         text = re.sub(r'(?m)(?:^|(?<=[\t;|,]))=(?=")', "", text)
-    head = text[:_SAMPLE]
+    head, tail = _ends(text)
     separator = max(_SEPARATORS, key=lambda separator: _regularity(head, separator))
     if spaces := _spacing(head, separator):
         text, separator = re.sub(spaces, "\t", re.sub(r"(?m)^ +| +(?=\r?$)", "", text)), "\t"
-        head = text[:_SAMPLE]
+        head, tail = _ends(text)
     # Notes at either end can be wider than the table.
-    width = max(map(len, _rows(head, separator) + _rows(text[-_SAMPLE:], separator)))
+    width = max(map(len, _rows(head, separator) + _rows(tail, separator)), default=1)
     data = text.encode(errors="replace")
     line_ends = np.frombuffer(data, np.uint8) == ord("\n" if "\n" in head else "\r")
     check_cells(file, width * int(np.count_nonzero(line_ends)))
@@ -54,7 +55,10 @@ def split_cells(file: str, text: str) -> Grid:
         "skipinitialspace": f'{separator} "' in head or f'{separator}  "' in head,
         "keep_default_na": False,
     }
-    if len(text) > 20 * _SAMPLE:
+    if width > _WIDE:
+        with suppress(ValueError, csv.Error):
+            return Grid.of(file, "", separator, _wide(text, options))
+    elif len(text) > 20 * _SAMPLE:
         with suppress(ValueError):  # The plain way reads anything, and says what is wrong.
             return _large(file, data, options)
     try:
@@ -67,6 +71,24 @@ def split_cells(file: str, text: str) -> Grid:
         else:
             problem = " cannot be split into cells. Save it again as CSV or xlsx."
         raise TourCastError(file + problem) from None
+
+
+def _ends(text: str) -> tuple[str, str]:
+    """The start and the end of a text, each with several whole lines however long they are."""
+    size = _SAMPLE
+    while size < len(text) and max(text.count("\n", 0, size), text.count("\r", 0, size)) < 20:
+        size *= 4
+    return text[:size], text[-size:]
+
+
+def _wide(text: str, options: dict[str, Any]) -> NDArray[np.object_]:
+    """Row by row, since pandas is slow to set up each of thousands of columns."""
+    lines, skip = io.StringIO(text, newline=""), options["skipinitialspace"]
+    rows = list(csv.reader(lines, delimiter=options["sep"], skipinitialspace=skip, strict=True))
+    table = np.full((len(rows), len(options["names"])), "", object)
+    for at, row in enumerate(rows):
+        table[at, : len(row)] = row
+    return table
 
 
 def _as_text(data: bytes, options: dict[str, Any]) -> NDArray[np.object_]:
@@ -166,8 +188,10 @@ def _plain_numbers(sample: set[str], mark: str) -> bool:
 
 
 def _rows(sample: str, separator: str) -> list[list[str]]:
-    lines = io.StringIO(sample, newline="")
-    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    lines, rows = io.StringIO(sample, newline=""), list[list[str]]()
+    with suppress(csv.Error):  # The wrong separator can make a whole long line one cell.
+        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    return rows
 
 
 def _regularity(sample: str, separator: str) -> float:

@@ -118,7 +118,9 @@ class Grid:
 
     def distinct(self, cells: Integers) -> Integers:
         """The contents that occur, in order of appearance and without the blank."""
-        found = pd.unique(cells.ravel("K"))
+        flat = cells.ravel("K")
+        few = len(flat) < 100  # for which pandas' own set-up takes the longest
+        found = np.array([*dict.fromkeys(flat.tolist())], np.int64) if few else pd.unique(flat)
         return np.asarray(found[found != BLANK])
 
     def sample(self, column: int) -> Integers:

@@ -17,7 +17,7 @@ from tourcast_core.importing.grid import Grid
 from tourcast_core.importing.layout import Layout
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.outline import parents
-from tourcast_core.series import Kind
+from tourcast_core.series import Flags, Kind
 
 _EDGE_ROWS = 60
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -71,13 +71,19 @@ def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
         if layout.axis.lacks or not about_the_data:
             name = grid.text(row, layout.axis.column)
             if not (grid.turned and words.REMARK.fullmatch(words.fold(name))):
-                texts = _spread(texts, lines, bool(layout.axis.lacks))
+                higher = grid.cells[[at for at in layout.heading_rows if at < row]][:, columns]
+                starts = higher[~higher.all(axis=1)].any(axis=0)
+                texts = _spread(texts, lines, np.asarray(starts), bool(layout.axis.lacks))
             lines.insert(0, (name, texts))
     if grid.turned:
         worded = (texts for _, texts in lines if any(map(words.LETTER.search, texts)))
         named = set(zip(*worded, strict=True))
         if layout.axis.lacks or len(named) < len(columns):
-            above = parents(layout, numbers)
+            own = zip(*(texts for _, texts in lines), strict=True) if lines else [()] * len(columns)
+            above = [
+                ["" if parent in headings else parent for parent in found]
+                for found, headings in zip(parents(layout, numbers), own, strict=True)
+            ]
             lines = [("", list(level)) for level in zip_longest(*above, fillvalue="")] + lines
     described = _describe(lines, len(columns))
     percent = _percent_columns(layout)
@@ -88,13 +94,18 @@ def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
     ]
 
 
-def _spread(texts: list[str], lower: list[tuple[str, list[str]]], years: bool) -> list[str]:
-    """Carry a merged heading over the columns whose lower headings cannot stand alone."""
+def _spread(
+    texts: list[str], lower: list[tuple[str, list[str]]], starts: Flags, years: bool
+) -> list[str]:
+    """Carry a merged heading over the columns whose lower headings cannot stand alone.
+
+    It ends where a higher merged heading `starts`.
+    """
     below = list(zip(*(line for _, line in lower), strict=True))
     counts, spread = Counter(below), texts.copy()
     for index in range(1, len(below)):
         if not spread[index] and (
-            counts[below[index]] > 1
+            (counts[below[index]] > 1 and not starts[index])
             or (
                 years
                 and is_year(spread[index - 1])

@@ -68,7 +68,7 @@ def find_layout(
         labelled = (sorts[rows[-1] + 1 :, numeric] == Sort.TEXT).all(axis=1)
         heading_rows = (rows[-1] + 1 + np.flatnonzero(labelled)).tolist()
     if axis.lacks and grid.turned:
-        heading_rows += _year_lines(axis, int(rows[-1]) + 1)
+        heading_rows += _year_lines(axis, numbers, rows)
     per_period = len(rows) / np.count_nonzero(np.bincount(take(of_row, rows)))
     sorter = Sorter(axis, numbers, heading_rows, rows, per_period, findings)
     values, texts = sorter.sort(numeric.tolist())
@@ -117,14 +117,16 @@ def _top(axis: Axis, of_row: Integers, first_figures: int) -> int:
     return int(other[-1]) + 1 if len(other) else 0
 
 
-def _year_lines(axis: Axis, start: int) -> list[int]:
+def _year_lines(axis: Axis, numbers: Numbers, rows: Integers) -> list[int]:
     """The lines after the last month that are headed "Year" and hold years, not yearly totals."""
     grid, found = axis.grid, []
-    for row in range(start, len(grid.cells)):
+    for row in range(rows[-1] + 1, len(grid.cells)):
         heading = words.fold(grid.text(row, axis.column))
         if words.YEAR.search(heading) and words.names_time(heading):
             texts = [grid.word(cell) for cell in grid.distinct(grid.cells[row, axis.column + 1 :])]
-            found += [row] if texts and all(map(is_year, texts)) else []
+            sums = np.nansum(numbers.with_point[grid.cells[rows]], axis=0)
+            totals = (sums == numbers.with_point[grid.cells[row]]).any()
+            found += [row] if texts and all(map(is_year, texts)) and not totals else []
     return found
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import pickle
 import re
 from difflib import get_close_matches
 from functools import cache
+from pathlib import Path
 
 from tourcast_core.importing.words import fold
 
@@ -12,7 +14,7 @@ ENGLISH = (
     "january february march april may june july august september october november december"
 ).split()
 _COMMON = (
-    "es fr de it pt nl sv da nb fi is pl cs sk sl hr hu ro bg el tr ru uk et lv lt ca id ms th "
+    "es fr de it pt nl sv da no fi is pl cs sk sl hr hu ro bg el tr ru uk et lv lt ca id ms th "
     "ar he hi sw fil"
 ).split()
 _UNLISTED = {"set": 9, "setiembre": 9, "mrz": 3, "janner": 1, "agt": 8, "nop": 11, "febr": 2}
@@ -47,13 +49,15 @@ def respelled(text: str) -> str:
 
 @cache
 def _names(language: str) -> dict[str, int]:
-    from babel.dates import get_month_names
+    from babel.localedata import resolve_locale_filename
 
+    # Babel's own loader merges in all of a language's parents, which takes ten times as long.
+    contexts = pickle.loads(Path(resolve_locale_filename(language)).read_bytes()).get("months", {})
     return {
         fold(name).replace(".", ""): number
+        for widths in contexts.values()
         for width in ("wide", "abbreviated")
-        for context in ("format", "stand-alone")
-        for number, name in get_month_names(width, context, language).items()
+        for number, name in widths.get(width, {}).items()
     }
 
 

@@ -16,7 +16,7 @@ _PIECES = re.compile(r" ;|; ")
 _PACKED_CODES = re.compile(r"[A-Z][\w-]*(?:,[\w-]+){2,}")
 _ASIDE = re.compile(r"(.+?) ?(?:\((?:[^()]|\([^()]*\))*\)|(\[notes? [\d, ]+\]))")
 _LONG_NAME = 24
-_CODE = re.compile(r"[A-Z\d_.:\-]+|\S*\d{4}\S*")
+_CODE = re.compile(r"[A-Z\d_.:/\-]+|\S*\d{4}\S*")
 NUMBERED_SHEET = re.compile(
     r"(?i)(?:sheet|tab\w*|data|feuil\w*|hoja|foglio|blad|planilha|t|シート|工作表)"
     r"[ ._-]*[\d.]+[a-z]?"

@@ -38,7 +38,7 @@ _NUMBER = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[-+−–])?\s?{_CURRENCY}?\s?(?P<inner>-)?"
     r"(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?)(?P<power>[eE][-+]?\d{1,3})?"
     rf"\s?(?:%|{_CURRENCY})?(?(open)\))(?P<after>-)?"
-    r"(?:\s?(?:[*†‡]+|[(\[](?:[a-jn-zEPR]|\*+|\d)[)\]]|[eprEPR])|\s[bcdefprsu]{1,3})?"
+    r"(?:\s?(?:[*†‡]+|[(\[](?:[a-jn-zEPR]|\*+|\d)[)\]]|[eprEPR])|\s(?:[bcdefprsu]{1,3}|P[eo]|Rv))?"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. ])\d{3}(?:\1\d{3}){0,4}")
 _FOOTNOTE = re.compile(r"(?<=\d)\s?[⁰¹²³⁴-⁹]+\)?$")

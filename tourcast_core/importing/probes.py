@@ -56,22 +56,22 @@ def probe(grid: Grid, numbers: Numbers, column: int, chosen: bool = False) -> Pr
     contents = grid.sample(column)
     numeric = numbers.sorts[contents] == Sort.NUMBER
     amounts = numbers.with_point[contents[numeric]]
-    texts = [grid.word(content) for content in contents]
     heading = ""
-    for text, is_number in zip(texts, numeric.tolist(), strict=True):
+    for text, is_number in zip(map(grid.word, contents), numeric.tolist(), strict=True):
         if is_number or read_period(text) or read_part(text):
             break
         heading = words.fold(text)
     headed = chosen or words.names_time(heading)
-    counts = headed and len(amounts) * 2 >= max(len(texts) - 4, 1)
+    counts = headed and len(amounts) * 2 >= max(len(contents) - 4, 1)
     if counts and (found := _numbered(column, heading, amounts)):
         return found
-    if len(amounts) > 3 and len(amounts) * 2 > len(texts):
+    if figures := len(amounts) > 3 and len(amounts) * 2 > len(contents):
         # Most columns are plain figures, which a few of their cells show.
         some = np.flatnonzero(numeric)[:: max(len(amounts) // 6, 1)]
         if not any(read_period(grid.word(contents[at])) for at in some):
             return None
-    elif found := _days(column, heading, texts):
+    texts = [grid.word(content) for content in contents.tolist()]
+    if not figures and (found := _days(column, heading, texts)):
         return found
     readings = [read_period(text) for text in texts]
     dated = np.array([bool(reading) for reading in readings], bool)

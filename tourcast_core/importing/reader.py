@@ -106,9 +106,11 @@ def _survey(grid: Grid, findings: Findings) -> tuple[Numbers, list[Axis]]:
     if (english := translated(grid, has_months)) is not grid:
         axes = find_tables(english, numbers := Numbers.of(english, choices), choices)
     dated = [axis for axis in axes if not axis.single_period]
-    yearly = all(axis.frequency is Frequency.YEARLY for axis in dated)
-    if yearly and (parted := separated(english, bool(dated))) is not english:
-        axes = find_tables(parted, numbers := Numbers.of(parted, choices), choices)
+    if all(axis.frequency is Frequency.YEARLY for axis in dated):
+        parted = english if dated else separated(english, has_years=False)
+        parted = separated(english, has_years=True) if parted is english else parted
+        if parted is not english:
+            axes = find_tables(parted, numbers := Numbers.of(parted, choices), choices)
     findings.progress.advance()
     return numbers, axes
 

@@ -87,6 +87,10 @@ def _other_axes(axis: Axis, numbers: Numbers, dated: Flags) -> list[int]:
 def _other_headers(axis: Axis, numbers: Numbers, dated: Flags) -> list[int]:
     """Where headings part-way down start another table. A page break only repeats them."""
     grid, rows = axis.grid, np.flatnonzero(dated)
+    if axis.part == axis.column and not grid.turned:
+        # A year on a row of its own is the title of what follows.
+        alone = np.count_nonzero(grid.cells[rows], axis=1) == 1
+        rows = rows[~(alone & (numbers.sorts[grid.cells[rows, axis.column]] == Sort.NUMBER))]
     if not len(rows) or len(rows) == rows[-1] - rows[0] + 1:
         return []
     sample = numbers.sorts[grid.cells[rows[:_SAMPLED_ROWS]]]
