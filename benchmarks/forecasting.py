@@ -1,10 +1,16 @@
 """Automatic ETS, automatic SARIMA and the whole forecast, beside statsforecast."""
 
+import tempfile
+import time
+from pathlib import Path
+
 import numpy as np
 
 from benchmarks.cases import competition_batches
+from benchmarks.features import invented
 from benchmarks.harness import ask_peer, best_time, report
 from tourcast_core.analyses.forecast import ANALYSIS
+from tourcast_core.importing import read_file
 from tourcast_core.models import BY_ID
 from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
@@ -45,5 +51,18 @@ def speed() -> None:
     report(work, best_time(whole) / len(series), "`AutoETS` + `AutoARIMA`", together / len(series))
 
 
+def cores(count: int = 600) -> None:
+    """Two cores beside one, start-up of the second process included."""
+    with tempfile.TemporaryDirectory() as folder:
+        series = read_file(invented(str(2 * count), Path(folder))).series
+    seconds = []
+    for workers, share in ((1, series[:count]), (2, series[count:])):
+        started = time.perf_counter()
+        ANALYSIS.run(share, progress=Progress(workers=workers, processes=True))
+        seconds.append((time.perf_counter() - started) / count)
+    report(f"The whole forecast of {count} series, two cores", seconds[1], "one core", seconds[0])
+
+
 if __name__ == "__main__":
     speed()
+    cores()
