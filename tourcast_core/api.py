@@ -1,8 +1,5 @@
 """TourCast from Python: a pandas table in, a pandas table out.
 
->>> from tourcast_core import api
->>> api.forecast(api.read("arrivals.xlsx"), horizon=12)  # doctest: +SKIP
-
 Each analysis is a function named after its command, and gives the same figures.
 """
 
@@ -25,6 +22,7 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.export import export
 from tourcast_core.frames import series_in
 from tourcast_core.importing import ImportChoices, read_file
+from tourcast_core.progress import Progress
 from tourcast_core.project import Project, Source, is_project
 from tourcast_core.project.owners import merged
 from tourcast_core.project.reading import with_imported
@@ -35,14 +33,16 @@ from tourcast_core.settings import Field, Settings, fields_of
 Input: TypeAlias = "pd.DataFrame | pd.Series[Any] | str | os.PathLike[str]"
 
 # In a pandas table, only how its periods are written can be in doubt.
-_ABOUT_PERIODS = ("date_order", "era", "fiscal_name", "fiscal_start", "week_start", "year")
+_ABOUT_PERIODS = {"date_order", "era", "fiscal_name", "fiscal_start", "week_start", "year"}
 
 
 class TourCastWarning(UserWarning):
     """A note that must not be missed, such as a series that was left out."""
 
 
-def run(analysis: str, data: Input, /, **settings: Any) -> Result:
+def run(
+    analysis: str, data: Input, /, *, progress: Progress | None = None, **settings: Any
+) -> Result:
     """All the tables, charts and notes of one analysis, such as "forecast".
 
     `data` is a wide or long DataFrame, a Series, or the path of a data file or a project.
@@ -51,7 +51,7 @@ def run(analysis: str, data: Input, /, **settings: Any) -> Result:
     ids = [entry.id for entry in analyses.ANALYSES]
     if analysis not in ids:
         raise TourCastError(f"There is no analysis “{analysis}”. Choose from: {', '.join(ids)}.")
-    return _run(analyses.load(analysis), data, settings)[0]
+    return _run(analyses.load(analysis), data, settings, progress)[0]
 
 
 def read(data: Input, /, **choices: Any) -> pd.DataFrame:
@@ -99,20 +99,22 @@ def _main_table(result: Result) -> pd.DataFrame:
     return table.frame[[column.key for column in table.columns]].copy()
 
 
-def _run(analysis: Analysis[Any], data: Input, given: Mapping[str, Any]) -> tuple[Result, Project]:
-    own = {field.name for field in fields_of(analysis.settings)}
-    is_path = isinstance(data, str | os.PathLike)
-    if isinstance(data, str | os.PathLike) and is_project(Path(data)):
-        reading = []
-    else:
-        reading = [f.name for f in fields_of(ImportChoices) if is_path or f.name in _ABOUT_PERIODS]
-    values = _values(
-        analysis.settings, {k: v for k, v in given.items() if k in own or k not in reading}
-    )
-    choices = ImportChoices(**_values(ImportChoices, {k: given[k] for k in given.keys() - own}))
-    project, notes = _opened(data, choices)
-    result = analysis.run(project.series, merged(project, analysis.id, analysis.settings, values))
+def _run(
+    analysis: Analysis[Any], data: Input, given: Mapping[str, Any], progress: Progress | None = None
+) -> tuple[Result, Project]:
+    reading = _reading_choices(data) - {field.name for field in fields_of(analysis.settings)}
+    values = _values(analysis.settings, {k: v for k, v in given.items() if k not in reading})
+    choices = _values(ImportChoices, {k: v for k, v in given.items() if k in reading})
+    project, notes = _opened(data, ImportChoices(**choices))
+    settings = merged(project, analysis.id, analysis.settings, values)
+    result = analysis.run(project.series, settings, progress)
     return replace(result, notes=(*notes, *result.notes)), project
+
+
+def _reading_choices(data: Input) -> set[str]:
+    if not isinstance(data, str | os.PathLike):
+        return _ABOUT_PERIODS
+    return set() if is_project(Path(data)) else {f.name for f in fields_of(ImportChoices)}
 
 
 def _opened(data: Input, choices: ImportChoices) -> tuple[Project, tuple[Note, ...]]:

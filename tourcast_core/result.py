@@ -162,5 +162,7 @@ class Result:
         for chart in self.charts:
             if id in (None, chart.id) and series in (None, chart.series):
                 return chart
-        known = ", ".join(dict.fromkeys(chart.id for chart in self.charts)) or "none"
-        raise TourCastError(f"There is no chart “{id or 'to draw'}”. This result has: {known}.")
+        if not self.charts:
+            raise TourCastError(f"“{self.title}” has no chart. Save it as a table instead.")
+        known = ", ".join(dict.fromkeys(chart.id for chart in self.charts))
+        raise TourCastError(f"There is no chart “{id or series}”. This result has: {known}.")

@@ -14,6 +14,8 @@ from tourcast_core.errors import TourCastError
 
 T = TypeVar("T")
 
+_MOST_DIGITS = 18  # what a kernel's integers hold, and far short of where products overflow
+
 
 @dataclass(frozen=True)
 class Field:
@@ -58,13 +60,13 @@ class Field:
             return "one of " + ", ".join(map(str, self.choices))
         if not isinstance(item, int | float):
             return ""
-        if not math.isfinite(item):
+        if isinstance(item, float) and not math.isfinite(item):
             return "a number"
         if self.minimum is not None and item < self.minimum:
             return f"at least {self.minimum:g}"
         if self.maximum is not None and item > self.maximum:
             return f"at most {self.maximum:g}"
-        return ""
+        return "" if abs(item) < 10**_MOST_DIGITS else f"of at most {_MOST_DIGITS} digits"
 
     def spell(self, value: Any) -> str:
         """A value in the user's words."""

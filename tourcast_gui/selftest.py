@@ -15,7 +15,7 @@ import numpy as np
 
 from tourcast_core import analyses
 from tourcast_core.analyses.listing import READ
-from tourcast_core.cli.terminal import tidy_interrupts
+from tourcast_core.cli.interrupts import tidy_interrupts
 from tourcast_core.errors import TourCastError
 from tourcast_core.export import FORMATS, export
 from tourcast_core.importing import read_file

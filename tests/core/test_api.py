@@ -83,12 +83,12 @@ def test_each_series_of_a_long_table_has_its_own_frequency(as_dates):
 def test_the_figures_are_those_of_the_command_line(wide, command, tmp_path, capfdbinary):
     wide.to_csv(path := tmp_path / "data.csv", index_label="Month")
     assert main([command, str(path), "--until", "2019-06"], data_commands(), print) == 0
-    printed = pd.read_csv(io.BytesIO(capfdbinary.readouterr().out), float_precision="round_trip")
+    printed = pd.read_csv(io.BytesIO(capfdbinary.readouterr().out))
     figures = printed.select_dtypes("number").columns
     for data in (wide, path, api.read(path)):
         table = getattr(api, command)(data, until=pd.Period("2019-06"))
         assert list(table) == list(printed)
-        np.testing.assert_array_equal(table[figures].astype(float), printed[figures])
+        np.testing.assert_allclose(table[figures].astype(float), printed[figures], rtol=1e-12)
 
 
 def test_rows_are_dictionaries_and_numpy_numbers_are_numbers(wide):

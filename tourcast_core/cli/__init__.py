@@ -10,7 +10,7 @@ from functools import partial
 
 from tourcast_core import __version__
 from tourcast_core.analyses import ANALYSES
-from tourcast_core.cli.terminal import abrupt_interrupts
+from tourcast_core.cli.interrupts import abrupt_interrupts, private_temporary_files
 from tourcast_core.errors import TourCastError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -59,7 +59,8 @@ def main(
     try:
         with abrupt_interrupts():
             if first in by_name:
-                return by_name[first].run(arguments[1:])
+                with private_temporary_files():
+                    return by_name[first].run(arguments[1:])
             if first in ("-h", "--help", "help"):
                 print(_overview(commands))
             elif first == "--version":

@@ -129,7 +129,10 @@ def _item(field: Field, text: str) -> Any:
 
 def _row(settings: type[Settings], text: str) -> Settings:
     fields = fields_of(settings)
-    cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    try:
+        cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    except csv.Error:
+        raise TourCastError("This row is too long.") from None
     if len(cells) > len(fields):
         raise TourCastError(
             f"“{text}” has too many parts. Give {', '.join(field.label for field in fields)}, "

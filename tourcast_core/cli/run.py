@@ -12,9 +12,10 @@ from typing import Any
 from tourcast_core import analyses
 from tourcast_core.analyses.base import Analysis, Scope
 from tourcast_core.analyses.listing import READ
+from tourcast_core.cli.interrupts import tidy_interrupts
 from tourcast_core.cli.options import Parser, settings_from, typed_values
 from tourcast_core.cli.sources import check_saving, load_project, store
-from tourcast_core.cli.terminal import progress_line, standard_output, tidy_interrupts
+from tourcast_core.cli.terminal import progress_line, standard_output
 from tourcast_core.errors import TourCastError
 from tourcast_core.export import FORMATS, PictureSize, export, format_of
 from tourcast_core.export.files import check_target

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
-from tourcast_core.cli.terminal import tidy_interrupts
+from tourcast_core.cli.interrupts import tidy_interrupts
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.files import check_target
 from tourcast_core.project import SUFFIX, Project, is_project

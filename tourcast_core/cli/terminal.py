@@ -6,35 +6,12 @@ import errno
 import math
 import os
 import shutil
-import signal
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from contextlib import contextmanager
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.progress import Progress, Status
-
-
-def abrupt_interrupts() -> AbstractContextManager[None]:
-    """Let Ctrl-C end the process at once. Python would wait for a kernel or its compiler."""
-    return _interrupts(signal.default_int_handler, signal.SIG_DFL)
-
-
-def tidy_interrupts() -> AbstractContextManager[None]:
-    """Let Ctrl-C raise again, while there is an unfinished file to remove."""
-    return _interrupts(signal.SIG_DFL, signal.default_int_handler)
-
-
-@contextmanager
-def _interrupts(usual: Any, instead: Any) -> Iterator[None]:
-    before = signal.getsignal(signal.SIGINT)
-    # A job started in the background ignores Ctrl-C, and must go on doing so.
-    signal.signal(signal.SIGINT, instead if before == usual else before)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from tourcast_core.project.parts import Correction, Edit
 from tourcast_core.series import Kind, Series
 
 _MOST_NAMED = 6
+_LAST_EDITS: WeakKeyDictionary[Series, tuple[Edit, Series, list[Remark]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,14 @@ def figure(value: float | None) -> float | None:
 
 
 def edited(series: Series, edit: Edit) -> tuple[Series, list[Remark]]:
+    """Remembered, so that one more edit does not redo those of every other series."""
+    last = _LAST_EDITS.get(series)
+    if last is None or last[0] != edit:
+        last = _LAST_EDITS[series] = (edit, *_edited(series, edit))
+    return last[1], last[2]
+
+
+def _edited(series: Series, edit: Edit) -> tuple[Series, list[Remark]]:
     """Each correction applies at the scale at which it was made, before or after coarsening."""
     remarks: list[Remark] = []
     if edit.kind:

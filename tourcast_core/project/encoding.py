@@ -7,6 +7,7 @@ A field that the file lacks takes its default, and one that no part declares is 
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Mapping
 from datetime import date
 from enum import Enum
@@ -19,11 +20,15 @@ import numpy as np
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing import ImportChoices
+from tourcast_core.periods import Period
+from tourcast_core.planning.issued import Published
+from tourcast_core.project.parts import Edit
 from tourcast_core.result import Note
-from tourcast_core.series import Floats
+from tourcast_core.series import Floats, Series
 from tourcast_core.settings import Field, Settings, fields_of
 
 _DOUBLE = np.dtype("<f8")
+_YEARS = range(2, 9900)  # Python's dates, with room for a forecast
 
 
 class Encoder:
@@ -64,7 +69,9 @@ class Decoder:
         if hint in (str, int, bool):
             return _of_type(hint, plain)
         if hint is float:
-            return float(_of_type(int | float, plain))
+            if not math.isfinite(_of_type(int | float, plain)):
+                raise ValueError("not a number")
+            return float(plain)
         if hint == Floats:
             start, stop = plain
             if not 0 <= start <= stop <= self._numbers.size:
@@ -88,7 +95,10 @@ class Decoder:
         if issubclass(hint, Enum | Path):
             return hint(plain)
         hints, items = _hints(hint), _of_type(dict, plain).items()
-        return hint(**{key: self.part(hints[key], item) for key, item in items if key in hints})
+        made = hint(**{key: self.part(hints[key], item) for key, item in items if key in hints})
+        if not _is_sound(made):
+            raise ValueError(f"an impossible {hint.__name__}")
+        return made
 
     def settings(self, fields: tuple[Field, ...], plain: Any) -> dict[str, Any]:
         declared, values = {field.name: field for field in fields}, {}
@@ -121,6 +131,21 @@ class Decoder:
         except TourCastError as problem:
             self.dropped.append(f"A row of “{field.label}” is left out. {problem}")
             return None
+
+
+def _is_sound(part: object) -> bool:
+    """What the types alone do not say, and the analyses rely on."""
+    match part:
+        case Period():
+            return 1 <= part.year_start <= 12 and part.first_day.year in _YEARS
+        case Edit():
+            return 1 <= part.year_start <= 12
+        case Series():
+            return _is_sound(part.last)
+        case Published():
+            spans = {(one.first, len(one)) for one in (part.forecast, part.model, *part.bounds)}
+            return len(spans) == 1
+    return True
 
 
 def _of_type(kind: Any, plain: Any) -> Any:

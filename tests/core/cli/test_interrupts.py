@@ -1,0 +1,28 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tourcast_core.samples import SAMPLES
+
+MAIN = Path(__file__).parents[3] / "main.py"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send a process these signals")
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_a_prophet_run_leaves_no_temporary_file(tmp_path, ending):
+    with subprocess.Popen(
+        [sys.executable, MAIN, "validate", SAMPLES[0].path, "--model", "prophet"],
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        stdout=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not any(files for _, _, files in os.walk(tmp_path)):
+            time.sleep(0.01)
+        process.send_signal(ending)
+    assert process.returncode == -ending
+    assert not list(tmp_path.iterdir())
