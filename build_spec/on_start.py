@@ -1,7 +1,9 @@
 """Runs in the packaged app, before main.py."""
 
 import os
+import subprocess
 import sys
+from functools import partialmethod
 
 from build_spec import processor
 
@@ -12,6 +14,12 @@ if sys.platform == "linux":
     os.environ.pop("LD_LIBRARY_PATH", None)
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
         os.environ["LD_LIBRARY_PATH"] = original
+
+# Windows would flash up a console each time that Prophet runs Stan.
+if sys.platform == "win32" and sys.stdout is None:
+    subprocess.Popen.__init__ = partialmethod(
+        subprocess.Popen.__init__, creationflags=subprocess.CREATE_NO_WINDOW
+    )
 
 # A windowed program on Windows has neither stream.
 for stream in ("stdout", "stderr"):

@@ -35,6 +35,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=[
         (str(ROOT / "resources"), BUNDLED),
+        (str(ROOT / "docs"), f"{BUNDLED}/docs"),
         (str(KERNELS), f"{BUNDLED}/kernels"),
         *collect_data_files("tourcast_core"),
         *collect_data_files("tourcast_gui"),

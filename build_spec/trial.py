@@ -85,7 +85,7 @@ def try_package(package: Path, scratch: Path) -> None:
         copy.run("forecast", data, *scale, "--out", scratch / "forecast.csv")
     if sys.platform == "linux":
         _open_window(copy)
-    _require(not copy.compiled(), f"nothing was compiled {copy.compiled() or ''}")
+    _require(not copy.compiled(), " ".join(["nothing was compiled", *copy.compiled()]))
 
     # The count means something only if it can rise.
     shutil.rmtree(next(path for path in files if path.suffix == ".nbc").parent)
