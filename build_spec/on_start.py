@@ -14,6 +14,7 @@ if sys.platform == "linux":
     os.environ.pop("LD_LIBRARY_PATH", None)
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
         os.environ["LD_LIBRARY_PATH"] = original
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # so that a worker sets the path for itself
 
 # Windows would flash up a console each time that Prophet runs Stan.
 if sys.platform == "win32" and sys.stdout is None:
