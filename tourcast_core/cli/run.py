@@ -34,7 +34,7 @@ _MOST_NOTES, _MOST_TERMINAL_ROWS = 8, 1000
 
 def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
     analysis: Analysis[Any] = READ if name == READ.id else analyses.load(name)
-    typed = _parser(name, summary, analysis.settings).parse_args(arguments)
+    typed = parser_of(name, summary, analysis.settings).parse_args(arguments)
     given = typed_values(analysis.settings, typed)
     # Checked first, so that a slip in the name does not cost a long run.
     contents = format_of(typed.out).contents if typed.out else ("table",)
@@ -98,7 +98,7 @@ def _opened(
     return replace(project, settings={}) if typed.defaults else project, project.data.notes
 
 
-def _parser(name: str, summary: str, settings: type[Scope]) -> Parser:
+def parser_of(name: str, summary: str, settings: type[Scope]) -> Parser:
     parser = Parser(name, summary, "FILE [OPTIONS]")
     parser.add_argument(
         "file", metavar="FILE", type=Path, help="The data as downloaded, or a project."

@@ -40,11 +40,15 @@ def _quoted(text: str) -> str:
 
 
 def _write(table: Table, stream: BinaryIO, escape: Callable[[str], str], newline: str) -> None:
-    stream.write((",".join(escape(column.key) for column in table.columns) + newline).encode())
+    stream.write(
+        (",".join(escape(column.key) for column in table.columns) + newline).encode(
+            errors="replace"
+        )
+    )
     for start in range(0, len(table.frame), _ROWS_AT_ONCE):
         part = replace(table, frame=table.frame.iloc[start : start + _ROWS_AT_ONCE])
         rows = zip(*(_cells(part, column, escape) for column in table.columns), strict=True)
-        stream.write((newline.join(map(",".join, rows)) + newline).encode())
+        stream.write((newline.join(map(",".join, rows)) + newline).encode(errors="replace"))
 
 
 def _cells(table: Table, column: Column, escape: Callable[[str], str]) -> list[str]:
