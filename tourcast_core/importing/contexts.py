@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -50,7 +49,7 @@ class Context:
             whole, rest = month_in(parts[at]) if self.monthly else ("", "")
             if whole:
                 parts[at] = rest
-                return whole, replace(one, parts=tuple(parts))
+                return whole, one._replace(parts=tuple(parts))
             if self.monthly and not month and (month := _month(parts[at])):
                 parts[at] = ""
             elif not year or is_year(parts[at]):
@@ -58,7 +57,7 @@ class Context:
                 year = year or own
         if self.monthly:
             year = f"{_plain(year or self._year)}-{month:02}" if month else ""
-        return year, replace(one, parts=tuple(parts))
+        return year, one._replace(parts=tuple(parts))
 
     def timeline(self, within: str) -> Timeline:
         """The periods in that year or month; if it is blank, in the table's own."""

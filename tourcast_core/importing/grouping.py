@@ -31,7 +31,9 @@ def group_rows(
                 combined = pd.factorize(combined)[0]
             combined *= labels[key].max() + 1
             combined += labels[key]
-        return pd.factorize(combined)[0]
+        # Rows come in long runs as a rule, and each run is looked up once.
+        starts = np.append(0, np.flatnonzero(combined[1:] != combined[:-1]) + 1)
+        return np.repeat(pd.factorize(combined[starts])[0], np.diff(starts, append=len(combined)))
 
     def slots(groups: Integers) -> int:
         taken = groups * (periods.max() + 1) + periods

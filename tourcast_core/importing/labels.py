@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,7 @@ _EDGE_ROWS = 60
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(NamedTuple):
     """All the series of one table have their `parts` in the same order; some may be blank."""
 
     parts: tuple[str, ...]
@@ -79,7 +78,7 @@ def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
         worded = (texts for _, texts in lines if any(map(words.LETTER.search, texts)))
         named = set(zip(*worded, strict=True))
         if layout.axis.lacks or len(named) < len(columns):
-            own = zip(*(texts for _, texts in lines), strict=True) if lines else [()] * len(columns)
+            own = _by_series(lines, len(columns))
             above = [
                 ["" if parent in headings else parent for parent in found]
                 for found, headings in zip(parents(layout, numbers), own, strict=True)
@@ -116,16 +115,21 @@ def _spread(
     return spread
 
 
+def _by_series(lines: list[tuple[str, list[str]]], count: int) -> list[tuple[str, ...]]:
+    return list(zip(*(texts for _, texts in lines), strict=True)) if lines else [()] * count
+
+
 def _describe(lines: list[tuple[str, list[str]]], count: int) -> list[Description]:
     described = []
     units = [texts for name, texts in lines if words.UNIT.match(words.fold(name))]
     distinct = {text for _, texts in lines for text in texts}
+    rows = _by_series(lines, count)
+    if not units and not any(map(_unit, distinct)):
+        return list(map(Description, rows))
     scales = set(filter(words.SCALE.fullmatch, distinct))
-    with_unit = set(filter(_unit, distinct))
-    rows = zip(*(texts for _, texts in lines), strict=True) if lines else [()] * count
     for index, parts in enumerate(rows):
-        unit = (units[0][index] if units else "") or (unit_in(parts) if with_unit else "")
-        scale = [part for part in parts if part in scales and part != unit] if scales else []
+        unit = (units[0][index] if units else "") or unit_in(parts)
+        scale = [part for part in parts if part in scales and part != unit]
         described.append(Description(parts, ", ".join([unit, *scale[:1]])))
     return described
 

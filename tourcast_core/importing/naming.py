@@ -31,8 +31,10 @@ def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]
     """
     fields: list[tuple[str, ...]] = []
     for parts in zip_longest(*headings, fillvalue=""):
-        pieces = {part: _pieces(part) for part in set(parts)}
-        fields.extend(zip_longest(*map(pieces.__getitem__, parts), fillvalue=""))
+        if re.search("[;,]", "".join(parts)):
+            fields.extend(zip_longest(*map(_pieces, parts), fillvalue=""))
+        elif any(parts):
+            fields.append(parts)
     if len(headings) == 1:
         return _without_asides([_only_name([field[0] for field in fields], headings[0], fallback)])
     kept = {index: field for index, field in enumerate(fields) if len(set(field)) > 1}
@@ -50,8 +52,6 @@ def short_names(headings: Sequence[tuple[str, ...]], fallback: str) -> list[str]
 
 
 def _pieces(part: str) -> list[str]:
-    if ";" not in part and "," not in part:
-        return [part] if part else []
     pieces = part.split(",") if _PACKED_CODES.fullmatch(part) else _PIECES.split(part)
     return list(filter(None, map(str.strip, pieces)))
 
