@@ -24,7 +24,11 @@ _PAIR = (
     Column("wpe", "WPE", Format.SCORE, "Normalised weighted permutation entropy."),
     WPE_PREDICTIVITY,
     Column("counts", "Counts a pattern", Format.DECIMAL, "About 100 are advised."),
-    Column("long_enough", "Meets N > 5 m!", help="The advised least length for this dimension."),
+    Column(
+        "long_enough",
+        "Long enough",
+        help="Whether the series is as long as is advised for this dimension.",
+    ),
 )
 _ADVICE = (
     "WPE falls at large dimensions only because there are far more possible patterns than data. "

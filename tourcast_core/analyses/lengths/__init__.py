@@ -50,8 +50,8 @@ Row = tuple[object, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class LengthsSettings(MainShock):
-    shortest: int = setting(5, "Shortest history", "In years.", minimum=1, maximum=200)
-    longest: int = setting(32, "Longest history", "In years.", minimum=1, maximum=200)
+    shortest: int = setting(5, "Fewest years", "The shortest history.", minimum=1, maximum=200)
+    longest: int = setting(32, "Most years", "The longest history.", minimum=1, maximum=200)
     windows: tuple[int, ...] = setting(
         (),
         "Windows to follow",
