@@ -9,3 +9,8 @@ def resource(*parts: str) -> Path:
     """A file under resources/, which a wheel carries inside this package."""
     bundled = _PACKAGE / "bundled"
     return (bundled if bundled.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
+
+
+def manual() -> Path:
+    """The folder docs/, which a wheel carries among its resources."""
+    return resource("docs") if resource("docs").is_dir() else _PACKAGE.parent / "docs"

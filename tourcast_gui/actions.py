@@ -7,23 +7,20 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox, QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton
 
-from tourcast_core import __version__
 from tourcast_core.samples import SAMPLES
 from tourcast_gui import theme
+from tourcast_gui.about import AboutDialog
 from tourcast_gui.exporting import OFFERS
+from tourcast_gui.help import HOME
 from tourcast_gui.session import FORECAST, TRACK
 from tourcast_gui.text import caption, tip
+from tourcast_gui.widgets.dialog import HELP
 from tourcast_gui.widgets.parts import add_action
 
 if TYPE_CHECKING:
     from tourcast_gui.main_window import MainWindow
-
-_ABOUT = (
-    f"TourCast {__version__}\n\nTourism demand forecasting for planners. It works offline: "
-    "your data never leaves this computer."
-)
 
 
 class Actions(QObject):
@@ -35,8 +32,7 @@ class Actions(QObject):
         self._edit_menu(bar.addMenu("&Edit"))
         self._analyse_menu(bar.addMenu("&Analyse"))
         self._view_menu(bar.addMenu("&View"))
-        about = partial(QMessageBox.about, window, "About TourCast", _ABOUT)
-        add_action(bar.addMenu("&Help"), "&About TourCast", about)
+        self._help_menu(bar.addMenu("&Help"))
         self._toolbar()
         session = window.session
         for signal in (session.runs_changed, session.selection_changed, session.jobs.changed):
@@ -113,8 +109,13 @@ class Actions(QObject):
         window = self._window
         for dock in window.docks.values():
             menu.addAction(dock.toggleViewAction())
+        places = menu.addMenu("&Go to")
+        for key, (name, dock) in enumerate(window.docks.items(), start=1):
+            add_action(places, dock.windowTitle(), partial(window.go_to, name), f"Ctrl+{key}")
         self.reset_layout = add_action(menu, "Reset &layout", window.reset_layout)
         menu.addSeparator()
+        add_action(menu, "&Next chart", partial(window.charts.turn, 1), "Ctrl+PgDown")
+        add_action(menu, "&Previous chart", partial(window.charts.turn, -1), "Ctrl+PgUp")
         add_action(menu, "Reset &zoom", window.charts.view.reset, "Ctrl+0")
         looks, group = menu.addMenu("&Appearance"), QActionGroup(self)
         self.appearances = {}
@@ -123,6 +124,15 @@ class Actions(QObject):
             action.setCheckable(True)
             action.setChecked(name == window.appearance)
             group.addAction(action)
+
+    def _help_menu(self, menu: QMenu) -> None:
+        window = self._window
+        self.help = add_action(menu, "&Help on this panel", window.show_help, "F1")
+        self.help.setObjectName(HELP)
+        add_action(menu, "&Manual", partial(window.show_help, HOME))
+        add_action(menu, "&Keys", partial(window.show_help, "window.md#layout-and-keys"))
+        menu.addSeparator()
+        self.about = add_action(menu, "&About TourCast", partial(AboutDialog, window))
 
     def _toolbar(self) -> None:
         self.toolbar = bar = self._window.addToolBar("Main steps")
@@ -153,6 +163,7 @@ class Actions(QObject):
             action.deleteLater()
         for path in files.recent:
             add_action(self.recent, caption(str(path)), partial(files.open, path))
+        add_action(self.recent, "&Clear this list", files.forget_recent)
         self.recent.setEnabled(bool(files.recent))
 
     def _enable(self) -> None:

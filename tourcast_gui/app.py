@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from tourcast_core.errors import TourCastError
 from tourcast_gui.autosave import Autosave
+from tourcast_gui.faults import Faults
 from tourcast_gui.main_window import MainWindow
 from tourcast_gui.session import FORECAST, Session
 
@@ -21,16 +22,15 @@ _SWITCH_SECONDS = 0.0002
 def run(path: Path | None) -> int:
     """Show the window, on a file if one is given, until it is closed."""
     app = application()
-    sys.setswitchinterval(_SWITCH_SECONDS)
     session = Session()
     window = MainWindow(session, QSettings("TourCast", "TourCast"))
-    sys.excepthook = lambda _kind, error, _trace: session.report(error)
+    state = user_state_path("TourCast", appauthor=False)
+    Faults(window, state / "errors.log")
     window.show()
     app.processEvents()  # paint before the heavy libraries start to load
     session.analyses_loaded.connect(session.warm_up)
     session.load_analyses()
-    copies = user_state_path("TourCast", appauthor=False) / "autosave"
-    autosave = Autosave(window, session, window.files.saving, copies)
+    autosave = Autosave(window, session, window.files.saving, state / "autosave")
     if path:
         window.files.open(path)
     autosave.offer()
@@ -56,6 +56,7 @@ def open_offscreen(path: Path) -> None:
             window.commands.analyses[FORECAST].trigger()
             wait_for_jobs(session)
             window.grab()  # paints every visible widget
+            window.show_help()
             if FORECAST not in session.runs or not window.charts.chart or not window.results.table:
                 problems.append("The window showed no forecast.")
         finally:
@@ -69,6 +70,7 @@ def application(*arguments: str) -> QApplication:
     running = QApplication.instance()
     app = running if isinstance(running, QApplication) else QApplication(["tourcast", *arguments])
     app.setApplicationName("TourCast")
+    sys.setswitchinterval(_SWITCH_SECONDS)
     if QLocale().language() is QLocale.Language.C:  # no locale is set, so thousands would run on
         QLocale.setDefault(QLocale(QLocale.Language.English))
     return app

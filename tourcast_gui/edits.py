@@ -16,7 +16,7 @@ from tourcast_core.project.editing import listed, summed
 from tourcast_core.series import Kind
 from tourcast_gui.panels.data import DataPanel
 from tourcast_gui.session import Session
-from tourcast_gui.text import label
+from tourcast_gui.text import label, number
 from tourcast_gui.widgets.dialog import Dialog
 from tourcast_gui.widgets.parts import add_action
 from tourcast_gui.widgets.values import ValuesDialog
@@ -69,7 +69,9 @@ class Edits(QObject):
     def _chosen(self) -> tuple[list[str], str]:
         """The names of the selected series, and how a step in the Edit menu speaks of them."""
         names = [one.name for one in self._panel.chosen]
-        return names, shortened(names[0], 40) if len(names) == 1 else f"{len(names):,} series"
+        return names, shortened(names[0], 40) if len(
+            names
+        ) == 1 else f"{number(len(names), 0)} series"
 
     def _attempt(self, step: str, edit: Callable[[], Data]) -> None:
         try:
@@ -120,8 +122,10 @@ class Edits(QObject):
 
     def _coarsen(self) -> None:
         names, words = self._chosen()
-        plain = self._data.rescaled(names, None)
-        finest = max(plain.named(name).frequency.per_year for name in names)
+        finest = max(one.frequency.per_year for one in self._panel.chosen)
+        if any(self._data.edit_of(name).scale for name in names):
+            plain = self._data.rescaled(names, None)
+            finest = max(plain.named(name).frequency.per_year for name in names)
         scales = [None, *(one for one in Frequency if one.per_year < finest)]
         scale, month, edit = QComboBox(), QComboBox(), self._data.edit_of(names[0])
         scale.addItems([one.value.capitalize() if one else "As in the data" for one in scales])
@@ -130,9 +134,9 @@ class Edits(QObject):
         month.setCurrentIndex(edit.year_start - 1)
 
         def coarsen() -> None:
-            chosen = scales[scale.currentIndex()]
-            data = self._data.rescaled(names, chosen, month.currentIndex() + 1)
-            self._session.edit(f"Make {words} {scale.currentText().lower()}", data)
+            chosen, start = scales[scale.currentIndex()], month.currentIndex() + 1
+            step = f"Make {words} {scale.currentText().lower()}"
+            self._session.edit_later(step, lambda data: data.rescaled(names, chosen, start))
 
         form = QFormLayout()
         form.addRow("Periods", scale)
@@ -142,7 +146,8 @@ class Edits(QObject):
 
     def _mark(self, kind: Kind) -> None:
         names, words = self._chosen()
-        self._attempt(f"Mark {words} as a {kind.value}", partial(self._data.marked, names, kind))
+        step = f"Mark {words} as a {kind.value}"
+        self._session.edit_later(step, lambda data: data.marked(names, kind))
 
     def _remove(self) -> None:
         names, words = self._chosen()

@@ -36,11 +36,6 @@ if TYPE_CHECKING:
     from tourcast_gui.main_window import MainWindow
 
 REPORT = "report"
-# The style's own marks all but vanish on a dark background.
-_MARKS = """
-QRadioButton::indicator { width: 12px; height: 12px; border: 1px solid gray; border-radius: 7px }
-QRadioButton::indicator:checked { background: palette(text) }
-"""
 
 
 @dataclass(frozen=True)
@@ -63,6 +58,8 @@ OFFERS = {
 
 
 class ExportDialog(Dialog):
+    topic = "exporting.md"
+
     def __init__(self, window: MainWindow, offer: str) -> None:
         super().__init__(window, "Export", "Save…", self._choose_file)
         self._window, self._session = window, window.session
@@ -92,7 +89,6 @@ class ExportDialog(Dialog):
         self._stale = label(stale if run and self._session.out_of_date(run) else "", "error")
         self.format.currentIndexChanged.connect(self._fit_picture)
         self.setMinimumWidth(520)
-        self.setStyleSheet(_MARKS)
         self.present(listing, form, self.picture, self._stale, None)
         self.choices[offer].setChecked(True)
 
@@ -135,7 +131,7 @@ class ExportDialog(Dialog):
         table = self._table if chosen == "table" else None
         size = self.picture.value() if chart else None
         shown = None if OFFERS[chosen].whole else self._result
-        make = (lambda _: shown) if shown else _whole_report(session)
+        make = (lambda _: shown) if shown else whole_report(session)
         part = chart or table or shown
         name = safe_file_name(f"{part.title if part else 'Outlook'} - {session.project.name}")
         endings = [self.format.itemData(index) for index in range(self.format.count())]
@@ -161,7 +157,7 @@ class ExportDialog(Dialog):
             self.accept()
 
 
-def _whole_report(session: Session) -> Callable[[Progress], Result]:
+def whole_report(session: Session) -> Callable[[Progress], Result]:
     """With the settings that the planner has in the forms."""
     if not session.analyses:
         raise TourCastError("TourCast is still starting. Try again in a moment.")

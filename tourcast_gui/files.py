@@ -53,6 +53,10 @@ class Files(QObject):
         self._preferences.setValue("recent", [str(path) for path in recent])
         self.recent_changed.emit()
 
+    def forget_recent(self) -> None:
+        self._preferences.remove("recent")
+        self.recent_changed.emit()
+
     def open(self, path: Path) -> None:
         if is_project(path):
             self.saving.open(path)

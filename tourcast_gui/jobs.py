@@ -44,8 +44,8 @@ class _Worker(QThread):
         self.latest: Result | None = None
         self.previewed: Result | None = None
         self.outcome: Any = None
-        self.error: Exception | None = None
-        self.progress = Progress(self._hear, self._see if job.preview else None)
+        self.error: BaseException | None = None
+        self.progress = Progress(self._hear, self._see if job.preview else None, processes=True)
         self.setStackSize(_STACK_BYTES)
 
     def _hear(self, status: Status) -> None:
@@ -57,7 +57,7 @@ class _Worker(QThread):
     def run(self) -> None:
         try:
             self.outcome = self.job.work(self.progress)
-        except Exception as error:
+        except BaseException as error:  # a library may call sys.exit
             self.error = error
 
 

@@ -5,13 +5,21 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QMainWindow,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
 
 from tourcast_gui import theme
 from tourcast_gui.actions import Actions
 from tourcast_gui.edits import Edits
 from tourcast_gui.exporting import ExportDialog, copy_chart
 from tourcast_gui.files import Files
+from tourcast_gui.help import HOME, TOPICS, HelpWindow, topic_of
 from tourcast_gui.opening import Opening
 from tourcast_gui.panels.analysis import AnalysisPanel
 from tourcast_gui.panels.charts import ChartsPanel
@@ -21,6 +29,7 @@ from tourcast_gui.panels.status import ErrorBanner, StatusBar
 from tourcast_gui.panels.track import TrackPanel
 from tourcast_gui.panels.welcome import WelcomePanel
 from tourcast_gui.session import FORECAST, TRACK, Session
+from tourcast_gui.widgets import focus
 from tourcast_gui.widgets.parts import column
 
 Area = Qt.DockWidgetArea
@@ -50,12 +59,15 @@ class MainWindow(QMainWindow):
         }
         contents = {"data": self.data, **self.panels, TRACK: self.track, "results": self.results}
         self.docks = {name: self._dock(name, content) for name, content in contents.items()}
+        for name, panel in self.panels.items():
+            self.docks[name].visibilityChanged.connect(panel.come_to_front)
         self._pages, centre = QStackedWidget(), QWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.charts)
         column(self.banner, self._pages, on=centre).setStretch(1, 1)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
+        self.help: HelpWindow | None = None
         self.edits = Edits(self, session, self.data)
         self.commands = Actions(self)
         self.opening.refused.connect(self.banner.offer_look)
@@ -66,6 +78,7 @@ class MainWindow(QMainWindow):
         self.results.export_asked.connect(partial(self.export, "table"))
         session.project_changed.connect(self._show_project)
         session.started.connect(self._raise_panel)
+        self.tabifiedDockWidgetActivated.connect(focus.enter)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._redress)
         self._restore()
 
@@ -116,6 +129,17 @@ class MainWindow(QMainWindow):
         theme.apply(self.appearance)
         self.charts.redraw()
 
+    @property
+    def topic(self) -> str:
+        """The help on the chart and the tables is that on the result that they show."""
+        run = self.session.shown
+        return TOPICS.get(run.analysis, HOME) if run else HOME
+
+    def show_help(self, topic: str = "") -> None:
+        topic = topic or topic_of(QApplication.activeModalWidget() or QApplication.focusWidget())
+        self.help = self.help or HelpWindow()
+        self.help.present(topic)
+
     def export(self, offer: str) -> None:
         ExportDialog(self, offer)
 
@@ -124,10 +148,22 @@ class MainWindow(QMainWindow):
             copy_chart(self.session, self.charts.chart)
 
     def find_series(self) -> None:
-        self.docks["data"].show()
-        self.docks["data"].raise_()
-        self.data.search.setFocus()
+        self.go_to("data")
         self.data.search.selectAll()
+
+    def go_to(self, name: str) -> None:
+        dock = self.docks[name]
+        dock.show()
+        dock.raise_()
+        dock.activateWindow()
+        focus.enter(dock)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        # A dock behind another's tab counts as visible, but stands outside the window.
+        docks = [d for d in self.docks.values() if not d.isFloating() and d.x() >= 0]
+        parts = sorted([*docks, self.centralWidget(), self.status], key=_reading_order)
+        moved = focus.step(parts, self.focusWidget(), forwards)
+        return moved or super().focusNextPrevChild(forwards)
 
     def _show_project(self) -> None:
         project = self.session.project
@@ -166,9 +202,16 @@ class MainWindow(QMainWindow):
         self._preferences.setValue("geometry", self.saveGeometry())
         self._preferences.setValue("layout", self.saveState())
         self._preferences.sync()
+        if self.help:
+            self.help.close()
         self.hide()  # a job may need a moment to notice that it is cancelled
         self.session.jobs.shut_down()
         event.accept()
+
+
+def _reading_order(part: QWidget) -> tuple[bool, int, int]:
+    """Left to right across the upper half of the window, then the lower."""
+    return part.y() > part.window().height() / 2, part.x(), part.y()
 
 
 def _dropped(data: QMimeData) -> Path | None:

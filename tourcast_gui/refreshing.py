@@ -15,7 +15,7 @@ from tourcast_core.project import Source
 from tourcast_gui.jobs import Job
 from tourcast_gui.opening import Opening
 from tourcast_gui.session import TRACK
-from tourcast_gui.text import label
+from tourcast_gui.text import label, localised
 from tourcast_gui.widgets.dialog import Dialog
 from tourcast_gui.widgets.parts import column, empty, scrolling
 from tourcast_gui.widgets.table_view import TableView
@@ -82,6 +82,8 @@ class Refreshing(Opening):
 class RefreshDialog(Dialog):
     """`ways` has the refresh that keeps earlier periods and, if it differs, one that does not."""
 
+    topic = "projects.md#refresh"
+
     def __init__(
         self, parent: QWidget, file: str, ways: Sequence[Refresh], take: Callable[[Refresh], None]
     ) -> None:
@@ -111,10 +113,10 @@ class RefreshDialog(Dialog):
 
     def _show(self) -> None:
         summary, *notes = self._way.result.notes
-        self.summary.setText(summary.text)
+        self.summary.setText(localised(summary.text))
         empty(self._notes)
         for note in notes[:_MOST_NOTES]:
-            self._notes.addWidget(label(str(note), "warning" if note.warning else ""))
+            self._notes.addWidget(label(localised(str(note)), "warning" if note.warning else ""))
         if (rest := len(notes) - _MOST_NOTES) > 0:
             self._notes.addWidget(label(f"And {rest:,} more.", "muted"))
         self._area.setFixedHeight(min(36 * len(notes) + 8, 150))

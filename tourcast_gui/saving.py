@@ -84,9 +84,9 @@ class Saving(QObject):
             self.save_as(then)
 
     def save_as(self, then: Then | None = None) -> None:
-        self._ask_name(lambda path: self._named(path, then))
+        self._ask_name(lambda path: self.save_to(path, then))
 
-    def _named(self, path: Path, then: Then | None) -> None:
+    def save_to(self, path: Path, then: Then | None = None) -> None:
         # A name with a dot in it, such as "Plan v1.2", gets no ending from the file dialog.
         whole = path if is_project(path) else path.with_name(path.name + SUFFIX)
         self._write(whole.resolve(), then, None if whole == path else _Home(whole, None, None))

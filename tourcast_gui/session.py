@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -98,7 +99,9 @@ class Session(QObject):
 
     def warm_up(self) -> None:
         """Compile the kernels while the planner is still choosing a file."""
-        self.jobs.start(Job("warm", "", _warm_up))
+        # The libraries' objects never die, and searching them for garbage would stall the window.
+        gc.freeze()
+        self.jobs.start(Job("warm", "", _warm_up, lambda _: gc.freeze()))
 
     @property
     def warming(self) -> bool:
@@ -118,6 +121,22 @@ class Session(QObject):
         self.started.emit("")
         self.change(step, self.project.with_data(data))
         self.said.emit(f"{step}: done. Edit > Undo takes it back.")
+
+    def edit_later(self, step: str, edit: Callable[[Data], Data]) -> None:
+        """An edit that takes a while on many series. It is redone if the data changes meanwhile."""
+        project = self.project
+
+        def work(_: Progress) -> tuple[Data, object]:
+            data = edit(project.data)
+            return data, data.series  # worked out here, and kept by the data
+
+        def done(outcome: tuple[Data, object]) -> None:
+            if self.project.data is project.data:
+                self.edit(step, outcome[0])
+            elif self.project.id == project.id:
+                self.edit_later(step, edit)
+
+        self.jobs.start(Job(f"edit {step}", step, work, done))
 
     def adopt(self, project: Project) -> None:
         """Replace what is open. Undo brings it back."""
@@ -149,9 +168,9 @@ class Session(QObject):
             shown = self.runs.get(self._shown)
             if shown is None or all(one.name != self.selected for one in shown.series):
                 self._shown = OVERVIEW
+            self.project_changed.emit()  # first, as the panels are slower to redo beside a job
             if project.series:
                 self._start(OVERVIEW)
-            self.project_changed.emit()
             self.runs_changed.emit()
         elif project.series and self._values(OVERVIEW) != self._overview_values:
             self._start(OVERVIEW)

@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QLocale, Qt
@@ -10,6 +11,11 @@ from PySide6.QtWidgets import QLabel
 from tourcast_core.series import Series
 
 MISSING = "–"
+# Words in quotation marks are the user's own, and so may be any such figure as 1.500.
+_FIGURES = re.compile(
+    r"“[^”]*”|(?<![\w.,])(?![1-9]\d{0,2}\.\d{3}\b)"
+    r"(?P<figure>\d{1,3}(,\d{3})+(\.\d+)?|\d+\.\d+)(?![.,]?\d)"
+)
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
@@ -48,6 +54,23 @@ def reading(value: float, percent: bool = False) -> str:
     if value == round(value):
         return number(value, 0)
     return number(value, min(max(3 - math.floor(math.log10(abs(value))), 0), 6))
+
+
+def localised(sentence: str) -> str:
+    """An analysis's sentence with the user's marks, since 250,000 is 250 in much of the world."""
+    locale = QLocale()
+    marks = {ord("."): locale.decimalPoint(), ord(","): locale.groupSeparator()}
+    return _FIGURES.sub(lambda one: one[0].translate(marks if one["figure"] else {}), sentence)
+
+
+def read_number(text: str) -> float | None:
+    """As the user's locale writes it, or else with a decimal point."""
+    for locale in (QLocale(), QLocale.c()):
+        value, read = locale.toDouble(text)
+        # Qt would take a German's 0.125 for 125.
+        if read and not text.lstrip("+-− ").startswith(f"0{locale.groupSeparator()}"):
+            return value if math.isfinite(value) else None
+    return None
 
 
 def matching(series: Sequence[Series], typed: str) -> list[Series]:

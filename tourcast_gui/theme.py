@@ -104,6 +104,8 @@ QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{ background: transparent; color: {muted}; padding: 6px 9px; border: none;
     border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTabBar::tear {{ width: 0; }}
+QTabBar::tab:selected:focus {{ background: {selection}; }}
 QTabBar::tab:hover {{ color: {text}; }}
 QFrame[role=card] {{ background: {surface}; border: 1px solid {border}; border-radius: 7px; }}
 QFrame[role=warning] {{ background: {warning}; border-radius: 5px; }}
@@ -117,6 +119,10 @@ QLabel[role=readout] {{ background: {surface}; border: 1px solid {border}; borde
     padding: 5px 7px; }}
 QScrollArea, QScrollArea > QWidget > QWidget#content {{ background: transparent; border: none; }}
 QListView, QTableView {{ border: none; }}
+QAbstractScrollArea::corner {{ background: transparent; border: none; }}
+QRadioButton::indicator {{ width: 12px; height: 12px; border: 1px solid {muted};
+    border-radius: 7px; }}
+QRadioButton::indicator:checked {{ background: {accent}; border-color: {accent}; }}
 QListWidget::item {{ padding: 4px 2px; }}
 QListWidget::item:selected {{ background: {selection}; color: {text}; }}
 QHeaderView {{ background: {surface}; }}

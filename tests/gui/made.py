@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from tourcast_core.analyses import Entry
 from tourcast_core.analyses.base import Analysis, Scope
@@ -140,6 +140,28 @@ def type_in(line, text):
     line.selectAll()
     QTest.keyClick(line, Qt.Key.Key_Delete)
     QTest.keyClicks(line, text)
+
+
+def type_in_cell(window, row, column, text):
+    """Returns the cell's editor, still open."""
+    view = window.results.view
+    view.setCurrentIndex(view.shown.index(row, column))
+    QTest.keyClicks(view, text[0])
+    editor = view.indexWidget(view.currentIndex())
+    QTest.keyClicks(editor, text[1:])
+    return editor
+
+
+def enter(window, editor):
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    QApplication.processEvents()
+    wait_for_jobs(window.session)
+    QApplication.processEvents()
+
+
+def activate(window):
+    window.activateWindow()
+    assert QTest.qWaitForWindowActive(window)
 
 
 def pick(box, text):

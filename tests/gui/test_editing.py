@@ -80,6 +80,7 @@ def test_remove_selects_the_next_and_keeps_the_last(window):
 def test_a_rate_is_averaged_into_fiscal_years(window):
     values = window.session.project.series[0].values
     window.edits.kinds[Kind.RATE].trigger()
+    wait_for_jobs(window.session)
     window.edits.coarsen.trigger()
     scale, month = made.dialog(window).findChildren(QComboBox)
     made.pick(scale, "Yearly")

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.core.made import closure, monthly, seasonal
+from tests.gui.made import enter, type_in_cell
 from tourcast_core.errors import TourCastError
 from tourcast_core.project import Project, Source
 from tourcast_gui.app import wait_for_jobs
@@ -28,19 +29,7 @@ def figure(window, name):
 
 
 def type_in(window, row, text):
-    view = window.results.view
-    view.setCurrentIndex(view.shown.index(row, view.shown.columnCount() - 1))
-    QTest.keyClicks(view, text[0])
-    editor = view.indexWidget(view.currentIndex())
-    QTest.keyClicks(editor, text[1:])
-    return editor
-
-
-def enter(window, editor):
-    QTest.keyClick(editor, Qt.Key.Key_Return)
-    QApplication.processEvents()
-    wait_for_jobs(window.session)
-    QApplication.processEvents()
+    return type_in_cell(window, row, window.results.view.shown.columnCount() - 1, text)
 
 
 def test_a_typed_override_shows_by_itself_and_undoes(outlook):

@@ -9,7 +9,6 @@ from tourcast_core.importing import read_file
 from tourcast_core.planning.overrides import Override
 from tourcast_core.planning.scenarios import WhatIf
 from tourcast_core.samples import SAMPLES
-from tourcast_gui.app import wait_for_jobs
 
 
 def live_a_year(start, folder, first, later, market, year):
@@ -19,14 +18,15 @@ def live_a_year(start, folder, first, later, market, year):
     made.answer_dialog(window, copy)
     made.press(window, window.panels["forecast"].run)
     forecast = window.session.shown.result.table().frame
-    plans = {
-        "overrides": (Override(series=market, period=year, percent=10.0, reason="New flights"),),
-        "what_ifs": (WhatIf(name="Strike", since=f"{year}-03", until=f"{year}-04", percent=-50.0),),
-    }
-    window.session.drafts.change("outlook", plans)
-    window.session.run("outlook")
-    wait_for_jobs(window.session)
-    assert window.session.shown.analysis == "outlook"
+    strike = WhatIf(name="Strike", since=f"{year}-03", until=f"{year}-04", percent=-50.0)
+    window.session.drafts.change("outlook", {"what_ifs": (strike,)})
+    made.press(window, window.panels["outlook"].run)
+    row = made.cells(window, 0).index(market)
+    column = [one.key for one in window.results.table.columns].index(year)
+    made.enter(window, made.type_in_cell(window, row, column, "+10% New flights"))
+    override = Override(series=market, period=year, percent=10.0, reason="New flights")
+    plans = {"overrides": (override,), "what_ifs": (strike,)}
+    assert window.session.drafts.changes("outlook") == plans
 
     made.click(window.track.issue)
     made.type_in(made.dialog(window).findChild(QLineEdit), "Budget")

@@ -28,6 +28,8 @@ _TYPING_MILLISECONDS = 450
 
 
 class ImportDialog(Dialog):
+    topic = "window.md#check-how-a-file-was-read"
+
     def __init__(
         self,
         parent: QWidget,

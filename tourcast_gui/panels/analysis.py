@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from tourcast_core.analyses import Entry
 from tourcast_core.errors import TourCastError
+from tourcast_gui.help import HOME, TOPICS
 from tourcast_gui.session import Session
 from tourcast_gui.text import caption, label
 from tourcast_gui.widgets.parts import Card, button, column, row, scrolling
@@ -25,7 +26,8 @@ class AnalysisPanel(Card):
         super().__init__()
         self._session, self.entries = session, entries
         self._tried: dict[str, object] = {}  # the settings of each live analysis's last rerun
-        self.form: SettingsForm | None = None
+        self._form: SettingsForm | None = None
+        self._in_front = False
         self.chooser = QComboBox()
         self.chooser.setAccessibleName("Analysis")
         self.chooser.addItems([entry.title for entry in entries])
@@ -54,6 +56,10 @@ class AnalysisPanel(Card):
     def entry(self) -> Entry:
         return self.entries[self.chooser.currentIndex()]
 
+    @property
+    def topic(self) -> str:
+        return TOPICS.get(self.entry.id, HOME)
+
     def choose(self, id: str) -> None:
         self.chooser.setCurrentIndex([entry.id for entry in self.entries].index(id))
 
@@ -62,12 +68,24 @@ class AnalysisPanel(Card):
         self._summary.setText(entry.summary)
         self.run.setText(caption(entry.title))
         self.run.setEnabled(bool(session.project.series))
-        if entry.id in session.analyses:
-            self.form = SettingsForm(session.drafts.fields(entry.id), session.project.series)
-            self.form.setObjectName("content")
-            self.form.setEnabled(bool(session.project.series))
-            self.form.edited.connect(partial(self._change, entry.id))
-            self._area.setWidget(self.form)
+        self._form = None
+        self._refresh()
+
+    @property
+    def form(self) -> SettingsForm | None:
+        """Made when it is first needed, as making every panel's at once would stall the window."""
+        session, id = self._session, self.entry.id
+        if self._form is None and id in session.analyses:
+            self._form = form = SettingsForm(session.drafts.fields(id), session.project.series)
+            form.setObjectName("content")
+            form.setEnabled(bool(session.project.series))
+            form.show_changes(session.drafts.changes(id))
+            form.edited.connect(partial(self._change, id))
+            self._area.setWidget(form)
+        return self._form
+
+    def come_to_front(self, in_front: bool) -> None:
+        self._in_front = in_front
         self._refresh()
 
     def _keep_live(self) -> None:
@@ -88,7 +106,7 @@ class AnalysisPanel(Card):
 
     def _open_table(self, follow_up: FollowUp) -> None:
         """Rows that a next step has filled in are there to be edited."""
-        if self.form and follow_up.analysis == self.entry.id:
+        if follow_up.analysis == self.entry.id and self.form:
             for name in follow_up.changes:
                 if isinstance(editor := self.form.editors[name], RowsEditor):
                     editor.edit.click()
@@ -99,5 +117,5 @@ class AnalysisPanel(Card):
     def _refresh(self) -> None:
         changes = self._session.drafts.changes(self.entry.id)
         self.reset.setVisible(bool(changes))
-        if self.form:
+        if (self._in_front or self._form) and self.form:
             self.form.show_changes(changes)

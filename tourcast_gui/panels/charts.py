@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget
 from tourcast_core.chart import Chart
 from tourcast_core.export.text import shortened
 from tourcast_gui.session import OVERVIEW, Session
-from tourcast_gui.text import label
+from tourcast_gui.text import label, localised
 from tourcast_gui.widgets.chart_view import ChartView
 from tourcast_gui.widgets.parts import Card, Tabs, button, column, row, tool
 
@@ -23,6 +23,7 @@ class ChartsPanel(Card):
         self.chooser.setAccessibleName("Chart")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.chooser.setMinimumWidth(120)
+        self.count = label(role="muted", wrap=False)
         self.reset = tool("fit", "Reset zoom", "Back to the first view (or double-click the chart)")
         self.finding, self.title = label(role="finding"), label(role="muted")
         self.finding.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -46,14 +47,16 @@ class ChartsPanel(Card):
         session.jobs.changed.connect(self._mark_age)
 
     def _lay_out(self) -> None:
-        above = row(self.title, self.chooser, None, self.reset)
+        top = row(self.tabs, self.tabs.list)
+        top.setStretch(0, 1)
+        above = row(self.title, self.chooser, self.count, None, self.reset)
         above.setStretch(0, 100)
         # The button comes and goes while zooming, which must not move the plot.
         policy = self.reset.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(policy)
         self.reset.hide()
-        layout = column(self.tabs, self.stale, self.finding, above, self._stack, on=self, gap=4)
+        layout = column(top, self.stale, self.finding, above, self._stack, on=self, gap=4)
         layout.setContentsMargins(14, 4, 10, 6)
         layout.setStretch(4, 1)
 
@@ -61,10 +64,17 @@ class ChartsPanel(Card):
         if self.chart:
             self.view.present(self.chart)
 
+    def turn(self, steps: int) -> None:
+        """To the next chart or the one before."""
+        if self._charts:
+            self.chooser.setCurrentIndex((self.chooser.currentIndex() + steps) % len(self._charts))
+            self._choose(self.chooser.currentIndex())
+
     def _refresh(self) -> None:
         session, run, runs = self._session, self._session.shown, self._session.runs
         titles = [session.entries[id].title for id in runs]
         self.tabs.offer(titles, list(runs).index(run.analysis) if run else 0)
+        self.tabs.list.setVisible(len(titles) > 3)
         self._charts = []
         if run:
             own = run.charts.get(session.selected, []) if session.selected else []
@@ -91,7 +101,10 @@ class ChartsPanel(Card):
     def _show_chart(self) -> None:
         chart = self._charts[self.chooser.currentIndex()] if self._charts else None
         changed, self.chart = chart is not self.chart, chart
-        self.finding.setText(shortened(chart.finding or chart.title, 300) if chart else "")
+        finding = shortened(chart.finding or chart.title, 300) if chart else ""
+        self.finding.setText(localised(finding))
+        self.count.setText(f"Chart {self.chooser.currentIndex() + 1} of {len(self._charts)}")
+        self.count.setVisible(len(self._charts) > 1)
         self.title.setText(shortened(chart.title, 120) if chart else "")
         self.title.setVisible(len(self._charts) < 2)
         self.chooser.setVisible(len(self._charts) > 1)

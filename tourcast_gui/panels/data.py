@@ -29,9 +29,10 @@ from tourcast_core.series import Series
 from tourcast_gui import theme
 from tourcast_gui.session import OVERVIEW, Run, Session
 from tourcast_gui.text import label, matching, number, tip
-from tourcast_gui.widgets.parts import ROOT, Card, Index, button, column, row
+from tourcast_gui.widgets.parts import ROOT, Card, EmptyHint, Index, button, column, row
 
 _SPARK_WIDTH = 64
+_NOTHING_OPEN = "Open a file or a sample, and its series are listed here."
 _SCORE_HELP = (
     "How consistently the series moves from one year to the next, from 0 (no pattern) to 1 "
     "(always the same pattern). It is one minus the weighted permutation entropy."
@@ -69,7 +70,9 @@ class SeriesModel(QAbstractListModel):
             return f"{self.remark(one)}, predictivity {self.score(one)}"
         if role == Qt.ItemDataRole.ToolTipRole:
             span = f"{one.frequency.value.capitalize()}, {_span(one)}"
-            return tip("\n".join(filter(None, (one.label or one.name, one.unit, span))))
+            grade = self.grades.get(one.name)
+            lines = one.label or one.name, one.unit, span, f"To forecast: {grade}" if grade else ""
+            return tip("\n".join(filter(None, lines)))
         return None
 
 
@@ -125,6 +128,7 @@ def _paint_sparkline(painter: QPainter, series: Series, box: QRect, colour: QCol
 
 
 class DataPanel(Card):
+    topic = "window.md#open"
     add_asked = Signal()
     check_asked = Signal()
 
@@ -141,6 +145,7 @@ class DataPanel(Card):
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setItemDelegate(SeriesDelegate(self.model, self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.hint = EmptyHint(self.list)
         self.count = label(role="muted", wrap=False)
         self._heading = label("Predictivity", "muted", wrap=False)
         self._heading.setToolTip(tip(_SCORE_HELP))
@@ -182,7 +187,8 @@ class DataPanel(Card):
         found = matching(series, words)
         self.model.show(found)
         part = f"{number(len(found), 0)} of " if words else ""
-        self.count.setText(f"{part}{number(len(series), 0)} series" if series else "Nothing open")
+        self.count.setText(f"{part}{number(len(series), 0)} series" if series else "")
+        self.hint.setText("No series has these words." if series else _NOTHING_OPEN)
         self._mark_selected()
 
     def _choose(self, index: QModelIndex) -> None:

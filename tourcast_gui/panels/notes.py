@@ -9,8 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from tourcast_core.export.text import shortened
+from tourcast_gui import theme
 from tourcast_gui.session import OVERVIEW, Session
-from tourcast_gui.text import label, number, tip
+from tourcast_gui.text import label, localised, number, tip
 from tourcast_gui.widgets.parts import Card, button, column, empty, scrolling
 
 if TYPE_CHECKING:
@@ -23,10 +24,11 @@ class NotesPanel(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        sheet = QWidget()
-        self._lines = column(on=sheet, margin=6)
+        self._arrow, sheet = theme.icon("right"), QWidget()
+        self._lines = column(on=sheet, margin=6, gap=4)
         self._area = scrolling(sheet)
         column(self._area, on=self, margin=4)
+        self._area.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumWidth(200)
         session.runs_changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
@@ -44,7 +46,8 @@ class NotesPanel(Card):
         general = [note for note in notes if not note.series]
         others = [n for n in notes if n.warning and n.series and n.series != session.selected]
         for follow_up in run.result.follow_ups:
-            step = button(follow_up.label, partial(session.follow, follow_up))
+            step = button(follow_up.label, partial(session.follow, follow_up), "link")
+            step.setIcon(self._arrow)
             step.setToolTip(tip(follow_up.label))
             step.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self._lines.addWidget(step)
@@ -73,6 +76,6 @@ class NotesPanel(Card):
 
 
 def _sentence(text: str, warning: bool) -> QLabel:
-    line = label(text, "warning" if warning else "")
+    line = label(localised(text), "warning" if warning else "")
     line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return line

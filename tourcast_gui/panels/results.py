@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QMenu, QSplitter, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QSplitter, QStackedWidget
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
@@ -33,9 +32,6 @@ class ResultsPanel(QStackedWidget):
         self._chosen: dict[str, str] = {}  # each analysis's last table
         self._narrowed: dict[tuple[str, str], bool] = {}
         self.tabs, self.view, self.notes = Tabs("Tables"), TableView(), NotesPanel(session)
-        self.list = tool("list", "All tables")
-        self.list.setMenu(QMenu(self.list))
-        self.list.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.only = QCheckBox()
         self.only.setToolTip("Show only the rows of the series that is selected in Data")
         self.copy = tool("copy", "Copy the selected cells, or all the rows shown")
@@ -59,7 +55,7 @@ class ResultsPanel(QStackedWidget):
         hint = label("Each result's tables and notes appear here.", "muted")
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column(hint, on=blank)
-        top = row(self.tabs, self.list, self.only, self.copy, self.export, gap=4)
+        top = row(self.tabs, self.tabs.list, self.only, self.copy, self.export, gap=4)
         top.setStretch(0, 1)
         column(top, self.view, on=tables, margin=4, gap=2)
         splitter.addWidget(tables)
@@ -105,11 +101,8 @@ class ResultsPanel(QStackedWidget):
         ids = [table.id for table in self._tables]
         last = self._chosen.get(self._analysis, run.result.first_shown if run else "")
         titles = [table.title for table in self._tables]
-        self.tabs.offer([shortened(t, 40) for t in titles], ids.index(last) if last in ids else 0)
-        self.list.menu().clear()
-        for index, title in enumerate(titles):
-            self.list.menu().addAction(caption(title), partial(self.tabs.setCurrentIndex, index))
-        self.list.setVisible(len(titles) > 3)
+        self.tabs.offer([shortened(t, 60) for t in titles], ids.index(last) if last in ids else 0)
+        self.tabs.list.setVisible(len(titles) > 3)
         self.export.setEnabled(bool(run and not run.partial))
         self._show_table()
 

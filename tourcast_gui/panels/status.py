@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from tourcast_gui.session import Session
-from tourcast_gui.text import label, number, time_left
+from tourcast_gui.text import label, localised, number, time_left
 from tourcast_gui.widgets.parts import Card, button, row, tool
 
 _NEWS_MILLISECONDS = 10_000
@@ -89,6 +89,6 @@ class ErrorBanner(Card):
     def _show(self, message: str, details: str) -> None:
         self.look.hide()
         self.details = details
-        self.message.setText(message)
+        self.message.setText(localised(message))
         self._copy.setVisible(bool(details))
         self.show()

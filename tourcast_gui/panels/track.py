@@ -14,11 +14,12 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
 from tourcast_core.planning.issued import Issue
 from tourcast_core.progress import Progress
+from tourcast_gui.help import TOPICS
 from tourcast_gui.jobs import Job
 from tourcast_gui.session import OUTLOOK, TRACK, Session
-from tourcast_gui.text import label, tip
+from tourcast_gui.text import label, number, tip
 from tourcast_gui.widgets.dialog import Dialog
-from tourcast_gui.widgets.parts import Card, button, column, row
+from tourcast_gui.widgets.parts import Card, EmptyHint, button, column, row
 
 if TYPE_CHECKING:
     from tourcast_core.result import Note
@@ -30,6 +31,8 @@ _STEPS = (
 
 
 class TrackPanel(Card):
+    topic = TOPICS[TRACK]
+
     def __init__(self, session: Session, refresh: Callable[[], None]) -> None:
         super().__init__()
         self._session = session
@@ -41,6 +44,7 @@ class TrackPanel(Card):
         self.list = QListWidget()
         self.list.setAccessibleName("Issued forecasts")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        EmptyHint(self.list, "Nothing has been issued yet.")
         self.run = button("Track record", partial(session.run, TRACK), "primary")
         self.withdraw = button("Withdraw", self._withdraw)
         self.withdraw.setToolTip("Remove the selected issue")
@@ -58,7 +62,9 @@ class TrackPanel(Card):
             self.list.clear()
             for issue in reversed(issues):
                 day = QLocale().toString(QDate(*issue.day.timetuple()[:3]), "d MMM yyyy")
-                item = QListWidgetItem(f"{issue.name}\n{day}, {len(issue.series):,} series")
+                item = QListWidgetItem(
+                    f"{issue.name}\n{day}, {number(len(issue.series), 0)} series"
+                )
                 item.setToolTip(tip("\n".join([issue.name, *map(_brief, issue.basis)])))
                 self.list.addItem(item)
         self._enable()
@@ -94,9 +100,7 @@ class TrackPanel(Card):
             "This freezes the outlook as it stands, with its ranges, your overrides and the "
             "model's own figures. Later data and settings will not alter it."
         )
-        Dialog(self.window(), "Issue the outlook", "Issue", issue).present(
-            form, label(said, "muted")
-        )
+        Dialog(self, "Issue the outlook", "Issue", issue).present(form, label(said, "muted"))
         name.selectAll()
         name.setFocus()
 

@@ -11,7 +11,7 @@ from tourcast_core.export.geometry import heat_range, seen_opacity
 from tourcast_core.export.palette import HEAT_COLOURS
 from tourcast_core.export.text import shortened
 from tourcast_gui import theme
-from tourcast_gui.text import caption, reading
+from tourcast_gui.text import caption, localised, reading
 from tourcast_gui.widgets.chart_layers import colour
 from tourcast_gui.widgets.parts import scrolling
 
@@ -24,7 +24,7 @@ class LegendEntry(QAbstractButton):
     def __init__(self, layer: Layer, layers: Sequence[Layer], parent: QWidget) -> None:
         super().__init__(parent)
         self.layer, self._layers = layer, layers
-        self._words, self._swatch = shortened(layer.label, 40), _SWATCH
+        self._words, self._swatch = localised(shortened(layer.label, 40)), _SWATCH
         if isinstance(layer, HeatMap):
             low, high = map(reading, heat_range(layer))
             self._words, self._swatch = f"{self._words}, from {low} to {high}", _HEAT_SWATCH

@@ -3,11 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from tourcast_core.errors import TourCastError
 from tourcast_gui.text import label
+from tourcast_gui.widgets import focus
 from tourcast_gui.widgets.parts import Part, button, column
+
+HELP = "help"  # the name of the window's action for F1
 
 
 class Dialog(QDialog):
@@ -19,6 +23,10 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setMinimumWidth(420)
         self._action = action
+        # A dialog blocks its window's keys, unless it holds the action too.
+        while above := parent.parentWidget():
+            parent = above
+        self.addActions(parent.findChildren(QAction, HELP))
         self.problem = label(role="error")
         self.ok = button(verb, self._try, "primary")
         self.buttons = QDialogButtonBox()
@@ -31,6 +39,10 @@ class Dialog(QDialog):
         self.problem.hide()
         self.ok.setDefault(True)
         self.open()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        moved = focus.step([self], self.focusWidget(), forwards)
+        return moved or super().focusNextPrevChild(forwards)
 
     def complain(self, text: str) -> None:
         self.problem.setText(text)

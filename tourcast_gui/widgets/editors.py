@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from tourcast_core.errors import TourCastError
 from tourcast_core.series import Series
 from tourcast_core.settings import Field
-from tourcast_gui.text import caption, tip
+from tourcast_gui.text import caption, read_number, tip
 from tourcast_gui.widgets.parts import Card, button, column, row
 
 _MOST_TICKS_SHOWN = 10
@@ -52,6 +52,7 @@ class Editor(QWidget):
 
     def _hold(self, control: QWidget) -> None:
         control.setAccessibleName(self.field.label)
+        control.setAccessibleDescription(self.field.help)
         control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusProxy(control)
         self.setMinimumWidth(90)
@@ -159,13 +160,9 @@ class TextEditor(Editor):
 
     def _read(self, text: str) -> Any:
         """The number that is typed, or else the text, which the field's check then names."""
-        if self.field.type is str:
+        if self.field.type is str or (value := read_number(text)) is None:
             return text
-        for locale in (QLocale(), QLocale.c()):
-            value, read = locale.toDouble(text)
-            if read:
-                return int(value) if self.field.type is int and value.is_integer() else value
-        return text
+        return int(value) if self.field.type is int and value.is_integer() else value
 
     def _spell(self, value: Any) -> str:
         if isinstance(value, tuple):
@@ -201,6 +198,8 @@ class ManyEditor(Editor):
         popup.setParent(self, Qt.WindowType.Popup)
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         search, ticks = QLineEdit(placeholderText="Search"), QListWidget()
+        search.setAccessibleName("Search")
+        ticks.setAccessibleName(self.field.label)
         ticks.setUniformItemSizes(True)
         ticks.ensurePolished()  # or the row height is fixed before the style sheet pads it
         chosen = set(self._chosen)

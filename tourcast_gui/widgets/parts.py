@@ -1,12 +1,15 @@
 """Small pieces that several panels are built from."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QBoxLayout,
     QFrame,
+    QLabel,
     QLayout,
     QMenu,
     QPushButton,
@@ -89,6 +92,21 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+class EmptyHint(QLabel):
+    """Words in the middle of a list, for as long as it has no rows."""
+
+    def __init__(self, view: QAbstractItemView, text: str = "") -> None:
+        super().__init__(text, wordWrap=True, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.setProperty("role", "muted")
+        self._model = view.model()
+        column(self, on=view.viewport(), margin=10)
+        self._model.rowsInserted.connect(self.hide)
+        self._model.modelReset.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.setVisible(not self._model.rowCount())
+
+
 class Card(QFrame):
     def __init__(self, role: str = "card") -> None:
         super().__init__()
@@ -100,6 +118,10 @@ class Tabs(QTabBar):
         super().__init__()
         self.setAccessibleName(name)
         self.setExpanding(False)
+        self.list = tool("list", f"All {name.lower()}")  # for its owner to place
+        self.list.setMenu(QMenu(self.list))
+        self.list.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.list.menu().aboutToShow.connect(self._fill_list)
         self.setElideMode(Qt.TextElideMode.ElideNone)
 
     def offer(self, titles: Sequence[str], current: int) -> None:
@@ -112,3 +134,9 @@ class Tabs(QTabBar):
                     self.addTab("")
                 self.setTabText(index, caption(title))
             self.setCurrentIndex(current)
+
+    def _fill_list(self) -> None:
+        menu = self.list.menu()
+        menu.clear()
+        for index in range(self.count()):
+            menu.addAction(self.tabText(index), partial(self.setCurrentIndex, index))

@@ -92,6 +92,7 @@ class RowsDialog(Dialog):
         self.table.setAccessibleName(field.label)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setTabKeyNavigation(False)
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Tab goes to its editors
         self.table.setHorizontalHeaderItem(0, QTableWidgetItem())
         for place, one in enumerate(self._columns, start=1):
             heading = QTableWidgetItem(one.label)

@@ -17,7 +17,7 @@ from tourcast_core.export.tables import write_spreadsheet_csv
 from tourcast_core.result import SERIES, Column, Format, Table
 from tourcast_core.series import Integers
 from tourcast_gui import theme
-from tourcast_gui.text import number, tip
+from tourcast_gui.text import localised, number, tip
 from tourcast_gui.widgets.table_typing import Cell
 
 Index = QModelIndex | QPersistentModelIndex
@@ -42,7 +42,8 @@ class Cells:
 
     def spell(self, row: int, grouped: bool = True) -> str:
         if not self.numeric:
-            return self.column.spell(self._text[row])
+            text = self.column.spell(self._text[row])
+            return text if self.column.key == SERIES.key else localised(text)
         if not grouped and np.isnan(self._figures[row]):
             return ""
         figure, format = self._figures[row], self.column.format
@@ -125,7 +126,7 @@ class TableModel(QAbstractTableModel):
         if role == Role.DisplayRole:
             return cells.spell(row)
         if role == Role.TextAlignmentRole:
-            return _alignment(cells.column)
+            return self._alignment(index.column())
         if role == Role.ToolTipRole and len(text := cells.spell(row)) > _LONG_TEXT:
             return tip(text)
         typing = cells.column.typing
@@ -150,14 +151,17 @@ class TableModel(QAbstractTableModel):
         answers: dict[int, Any] = {
             Role.DisplayRole: column.label + arrow * (section == self.order[0]),
             Role.ToolTipRole: tip(column.help) or None,
-            Role.TextAlignmentRole: _alignment(column),
+            Role.TextAlignmentRole: self._alignment(section),
         }
         return answers.get(role)
 
-
-def _alignment(column: Column) -> Qt.AlignmentFlag:
-    flag = Qt.AlignmentFlag
-    return (flag.AlignLeft if column.format is Format.TEXT else flag.AlignRight) | flag.AlignVCenter
+    def _alignment(self, place: int) -> Qt.AlignmentFlag:
+        """Words that follow a figure are centred, or the two would run together."""
+        flag, columns = Qt.AlignmentFlag, self.table.columns
+        if columns[place].format is not Format.TEXT:
+            return flag.AlignRight | flag.AlignVCenter
+        crowded = place and columns[place - 1].format is not Format.TEXT
+        return flag.AlignCenter if crowded else flag.AlignLeft | flag.AlignVCenter
 
 
 def clipboard_text(columns: Sequence[Cells], rows: Integers) -> str:

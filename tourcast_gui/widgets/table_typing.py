@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewIt
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.settings import Settings
+from tourcast_gui.text import read_number
 
 Index = QModelIndex | QPersistentModelIndex
 _WIDTH = 330
@@ -29,8 +30,7 @@ def read_entry(text: str) -> dict[str, Any] | None:
         return None
     if found := _ENTRY.fullmatch(text):
         digits, unit = re.sub(r"[\s'’]", "", found["digits"]), (found["unit"] or "").lower()
-        numbers = [locale.toDouble(digits) for locale in (QLocale(), QLocale.c())]
-        number = next((value for value, read in numbers if read), None)
+        number = read_number(digits)
         # “75%” could be a rate or a change, and “+500” a figure or an increase.
         clear = bool(found["sign"]) if unit == "%" else found["sign"] != "+"
         if number is not None and clear:

@@ -15,7 +15,7 @@ from tourcast_core.project import Data
 from tourcast_core.project.editing import figure, position
 from tourcast_core.series import Series
 from tourcast_gui import theme
-from tourcast_gui.text import MISSING, label
+from tourcast_gui.text import MISSING, label, read_number
 from tourcast_gui.widgets.chart_view import ChartView
 from tourcast_gui.widgets.dialog import Dialog
 from tourcast_gui.widgets.parts import ROOT, Card, Index, button, column, row
@@ -78,11 +78,10 @@ class ValuesModel(QAbstractTableModel):
     def setData(self, index: Index, text: Any, role: int = Role.EditRole) -> bool:
         if (text := str(text).strip()) == self.data(index, Role.EditRole):
             return True
-        value, read = QLocale().toDouble(text)
-        if text and not read:
+        if (value := read_number(text)) is None and text:
             self._complain(f"“{text}” is not a number. Write it as {_spelled(1234.5)}.")
             return False
-        return self.correct(index.row(), value if text else None)
+        return self.correct(index.row(), value)
 
     def correct(self, place: int, value: float | None) -> bool:
         try:
@@ -100,6 +99,8 @@ def _spelled(value: float | None) -> str:
 
 
 class ValuesDialog(Dialog):
+    topic = "window.md#edit-series"
+
     def __init__(self, parent: QWidget, data: Data, name: str, take: Callable[[Data], None]):
         super().__init__(parent, f"Values of {name}", "OK", lambda: take(self.model.edited))
         self.model = ValuesModel(data, name, self.complain)

@@ -1,0 +1,83 @@
+"""The About box: versions, the two papers, and licences."""
+
+import platform
+import re
+from importlib import metadata
+
+from PySide6.QtCore import Qt, qVersion
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTabWidget, QWidget
+
+from tourcast_core import __version__
+from tourcast_core.resources import resource
+from tourcast_gui import theme
+from tourcast_gui.text import label
+from tourcast_gui.widgets.dialog import Dialog
+from tourcast_gui.widgets.parts import Card, column, row
+
+_PAPERS = {
+    "Predictivity": (
+        "“Empirically Assessing the Predictivity of Tourism Demand Data”, by Kyrykbayev, Zhang, "
+        "Li, Zhu and Li."
+    ),
+    "Combining forecasts": (
+        "“Forecast combination with multivariate grey prediction for tourism demand forecasting”."
+    ),
+}
+_LICENCE_CLASS = "License :: OSI Approved :: "
+
+
+def versions() -> str:
+    return (
+        f"TourCast {__version__}, Python {platform.python_version()}, Qt {qVersion()}, "
+        f"{platform.system()} {platform.release()} ({platform.machine()})"
+    )
+
+
+def licences() -> str:
+    """In full in the stand-alone app. An installed library carries its own, so it is named."""
+    if (gathered := resource("licences.txt")).is_file():
+        return gathered.read_text("utf-8")
+    try:
+        needs = metadata.requires("tourcast") or []
+    except metadata.PackageNotFoundError:  # run from its source, without being installed
+        needs = []
+    names = [re.split(r"[^\w.-]", need)[0] for need in needs if "extra ==" not in need]
+    lines = [_licence(metadata.metadata(name)) for name in sorted(names, key=str.lower)]
+    return "\n".join(["Each library is installed with the full text of its licence.", "", *lines])
+
+
+def _licence(facts: metadata.PackageMetadata) -> str:
+    classes = [line for line in facts.get_all("Classifier", []) if _LICENCE_CLASS in line]
+    stated = facts.get_all("License-Expression") or classes or facts.get_all("License") or [""]
+    named = ", ".join(line.removeprefix(_LICENCE_CLASS).partition("\n")[0] for line in stated)
+    return f"{facts['Name']} {facts['Version']}: {named or 'see its own files'}"
+
+
+class AboutDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "About TourCast", "Close", lambda: None)
+        logo, page = QLabel(), Card()
+        logo.setPixmap(theme.icon("tourcast").pixmap(56, 56))
+        purpose = "Tourism demand forecasting for planners. Your data never leaves this computer."
+        name = column(label(f"TourCast {__version__}", "title"), label(purpose, "muted"), gap=0)
+        heading = row(logo, name, gap=14)
+        heading.setStretch(1, 1)
+        lines = column(label("TourCast implements the methods of two papers."), on=page, margin=14)
+        for subject, text in (*_PAPERS.items(), ("Versions", versions())):
+            words = label(text)
+            words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            lines.addSpacing(6)
+            lines.addWidget(label(subject, "heading"))
+            lines.addWidget(words)
+        lines.addStretch(1)
+        self.licences = QPlainTextEdit(readOnly=True)
+        self.licences.setAccessibleName("Licences")
+        self.licences.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(page, "Papers and versions")
+        self.tabs.addTab(self.licences, "Licences")
+        self.tabs.currentChanged.connect(lambda: self.licences.setPlainText(licences()))
+        self.resize(700, 460)
+        self.present(heading, self.tabs)
+        self.cancel.hide()
