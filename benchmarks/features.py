@@ -38,7 +38,7 @@ def invented(size: str, folder: Path) -> Path:
     logs = generator.normal(9, 1, count) + generator.normal(0.03, 0.02, count) * years
     logs += 0.3 * np.sin(2 * np.pi * (years + generator.random(count))) + 0.05 * noise[0]
     logs += np.cumsum(noise[1], axis=0) * 0.2 / np.sqrt(len(dates))
-    logs += 0.3 * daily * (dates.dayofweek.to_numpy()[:, None] >= 5)
+    logs += 0.3 * daily * (dates.day_of_week.to_numpy()[:, None] >= 5)
     open_share = np.interp(years, [15.1, 15.3, 16.8, 18.5], [1, 0.03, 0.05, 0.95])
     names = [f"Market {number + 1}" for number in range(count)]
     table = pd.DataFrame((np.exp(logs) * open_share).round(), dates.rename("Date"), names)
