@@ -120,12 +120,12 @@ class Analysis(Generic[S]):
 def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Note]]:
     """Cut every series to the scope's periods, then coarsen it."""
     wanted = set(find_names(series, scope.series)) or {one.name for one in series}
+    opens = _typed_year_start(series, scope.year_start)
     since, until = (
-        Period.parse(bound, scope.year_start) if bound else None
-        for bound in (scope.since, scope.until)
+        Period.parse(bound, opens) if bound else None for bound in (scope.since, scope.until)
     )
     marks = [
-        (find_names(series, [row.series] if row.series else []), row.mark(scope.year_start))
+        (find_names(series, [row.series] if row.series else []), row.mark(opens))
         for row in scope.shocks
     ]
     kept: list[Series] = []
@@ -145,6 +145,12 @@ def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Not
     if not chosen:
         raise TourCastError(f"There is nothing to analyse. {notes[0] if notes else ''}".strip())
     return Panel(tuple(kept), chosen), notes
+
+
+def _typed_year_start(series: Sequence[Series], chosen: int) -> int:
+    """The month that opens a year typed as 2024/25: that of fiscal data, unless one is chosen."""
+    fiscal = {one.first.year_start for one in series} - {1}
+    return fiscal.pop() if chosen == 1 and len(fiscal) == 1 else chosen
 
 
 def _scoped(series: Series, scope: Scope) -> tuple[Series, str]:

@@ -38,11 +38,13 @@ def styles_of(book: Any) -> Style:
 def put(sheet: Any, row: int, place: int, value: str | float, style: Any) -> None:
     """Text is never taken for a formula, a number or a link, and a gap is an empty cell."""
     if isinstance(value, str):
+        if len(value) > _LONGEST_TEXT // 2:  # Excel counts UTF-16 units, of two bytes each.
+            value = value.encode("utf-16-le")[: 2 * _LONGEST_TEXT].decode("utf-16-le", "ignore")
         if value.startswith("<r>") and value.endswith("</r>"):
             # XlsxWriter would take this for its own markup and not escape it.
             sheet.write_rich_string(row, place, value[:1], value[1:2], value[2:], style)
         elif value:
-            sheet.write_string(row, place, value[:_LONGEST_TEXT], style)
+            sheet.write_string(row, place, value, style)
     elif math.isfinite(value):
         sheet.write_number(row, place, value, style)
     elif math.isinf(value):

@@ -19,6 +19,12 @@ def test_bounds_apply_before_coarsening_and_a_partial_block_is_named():
     assert "2019-Q2 is only partly counted" in notes[0].text
 
 
+@pytest.mark.parametrize("until", ["2011/12", "2015/16"])
+def test_a_bound_is_read_in_the_fiscal_years_of_the_data(until):
+    fiscal = Series("Japan", Period.parse("2005/06", 7), np.ones(15))
+    assert str(apply_scope([fiscal], Scope(until=until))[0].chosen[0].last) == until
+
+
 def test_choosing_a_series_hides_no_other_from_the_analysis():
     panel, _ = apply_scope(DATA, Scope(series="KOREA"))
     assert (panel.chosen, panel.everything) == ((DATA[1],), tuple(DATA))

@@ -37,6 +37,16 @@ def test_text_stays_text(saved, result, names):
     assert [(c.value, c.data_type) for c in book["Notes"][2]][2] == ("=1+1", "s")
 
 
+@pytest.mark.parametrize(
+    "text", ["<r>" + "x" * 40_000 + "</r>", "😀" * 20_000], ids=["tag", "wide"]
+)
+def test_text_is_cut_to_what_a_cell_holds(saved, result, text):
+    table = Table.of_rows("long", "Long", [SERIES], [[text]])
+    cell = saved(replace(result, tables=(table,)))["Long"]["A2"].value
+    assert text.startswith(cell)
+    assert len(cell.encode("utf-16-le")) // 2 in (32_766, 32_767)
+
+
 def test_the_record_says_what_made_it(saved, result):
     record = dict(saved(result)["About"].values)
     expected = {"Data hash": "00ff", "Until": "2019-12", "TourCast version": "9.9"}
