@@ -57,7 +57,10 @@ edits = st.builds(
     Edit, st.none() | texts, st.booleans(), st.none() | kinds, corrections=corrections
 )
 published = st.builds(
-    Published, series, series, series.map(lambda s: (s,) * 4), several(texts), st.none() | texts
+    lambda one, *place: Published(one, one.with_values(-one.values), (one,) * 4, *place),
+    series,
+    several(texts),
+    st.none() | texts,
 )
 issues = st.builds(Issue, texts, st.dates(), several(published), several(texts))
 FIELDS = [
