@@ -74,7 +74,7 @@ def _from_wide(frame: pd.DataFrame, choices: ImportChoices) -> list[Series]:
     if index.has_duplicates:
         raise TourCastError(f"{_TITLE} has two rows for {index[index.duplicated()][0]}. Keep one.")
     calendar, values = _calendar(index, choices), _figures(frame)
-    return [_placed(name, calendar, own) for name, own in zip(frame, values.T, strict=True)]
+    return [_placed(str(name), calendar, own) for name, own in zip(frame, values.T, strict=True)]
 
 
 def _from_long(frame: pd.DataFrame, choices: ImportChoices) -> list[Series]:
@@ -94,7 +94,9 @@ def _from_long(frame: pd.DataFrame, choices: ImportChoices) -> list[Series]:
     for number, (name, rows) in enumerate(zip(map(str, names), groups, strict=True)):
         at = codes[rows]
         if (counts := np.bincount(at)).max() > 1:
-            raise TourCastError(f"{name} has two rows for {labels[counts.argmax()]}. Keep one.")
+            raise TourCastError(
+                f"{name} has two rows for {labels[int(counts.argmax())]}. Keep one."
+            )
         if shared and np.gcd.reduce(np.diff(shared.places[at])) < 2:
             calendar = _Calendar(shared.first, shared.places[at])
         else:
@@ -121,7 +123,7 @@ def _figures(frame: pd.DataFrame) -> Floats:
             )
     values: Floats = frame.to_numpy(np.float64, na_value=np.nan)
     if (endless := np.isinf(values).any(axis=0)).any():
-        name = frame.columns[endless.argmax()]
+        name = frame.columns[int(endless.argmax())]
         raise TourCastError(f"The column “{name}” holds an infinity. Write a gap as NaN.")
     return values
 
@@ -183,7 +185,7 @@ def _of_texts(texts: Sequence[str], choices: ImportChoices) -> _Calendar:
     places[numbered.values[known].astype(np.int64)] = known
     if places.min() == _NOWHERE:
         raise TourCastError(
-            f"{_TITLE} is {numbered.frequency.value}, and “{texts[places.argmin()]}” is not one "
+            f"{_TITLE} is {numbered.frequency.value}, and “{texts[int(places.argmin())]}” is not one "
             "of its periods. Drop that row."
         )
     return _Calendar(numbered.first, places)
