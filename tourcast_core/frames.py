@@ -185,7 +185,7 @@ def _of_texts(texts: Sequence[str], choices: ImportChoices) -> _Calendar:
     places[numbered.values[known].astype(np.int64)] = known
     if places.min() == _NOWHERE:
         raise TourCastError(
-            f"{_TITLE} is {numbered.frequency.value}, and “{texts[int(places.argmin())]}” is not one "
-            "of its periods. Drop that row."
+            f"{_TITLE} is {numbered.frequency.value}, and “{texts[int(places.argmin())]}” is not "
+            "one of its periods. Drop that row."
         )
     return _Calendar(numbered.first, places)
