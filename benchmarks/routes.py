@@ -37,7 +37,11 @@ def through_api(analysis: str, path: Path) -> None:
 
     from tourcast_core import api
 
-    getattr(api, analysis)(pd.read_csv(path, index_col=0, parse_dates=True))
+    frame = pd.read_csv(path, index_col=0, parse_dates=True)
+    if analysis == "read":
+        api.read(frame)
+    else:
+        api.run(analysis, frame, progress=Progress(processes=True))
 
 
 if __name__ == "__main__":
