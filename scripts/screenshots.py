@@ -40,8 +40,6 @@ def photograph(window: MainWindow, name: str) -> None:
 def walk_through(window: MainWindow) -> None:
     session = window.session
     window.files.open_sample(ISLAND)
-    wait_for_jobs(session)
-    session.select(MARKET)
     photograph(window, "opened")
     window.commands.check.trigger()
     photograph(window, "import")
@@ -51,7 +49,7 @@ def walk_through(window: MainWindow) -> None:
     while window.charts.chart.id != "why":
         window.charts.turn(1)
     photograph(window, "why")
-    override = Override(series=MARKET, period="2026", percent=5.0, reason="New direct flights")
+    override = Override(series=MARKET, period="2026", percent=10.0, reason="New route")
     session.drafts.change("outlook", {"overrides": (override,)})
     session.run("outlook")
     photograph(window, "outlook")

@@ -2,6 +2,7 @@
 
 import platform
 import re
+import tomllib
 from importlib import metadata
 
 from PySide6.QtCore import Qt, qVersion
@@ -9,7 +10,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTabWidget, QWidget
 
 from tourcast_core import __version__
-from tourcast_core.resources import resource
+from tourcast_core.resources import manual, resource
 from tourcast_gui import theme
 from tourcast_gui.text import label
 from tourcast_gui.widgets.dialog import Dialog
@@ -41,7 +42,8 @@ def licences() -> str:
     try:
         needs = metadata.requires("tourcast") or []
     except metadata.PackageNotFoundError:  # run from its source, without being installed
-        needs = []
+        project = tomllib.loads((manual().parent / "pyproject.toml").read_text("utf-8"))
+        needs = project["project"]["dependencies"]
     names = [re.split(r"[^\w.-]", need)[0] for need in needs if "extra ==" not in need]
     lines = [_licence(metadata.metadata(name)) for name in sorted(names, key=str.lower)]
     return "\n".join(["Each library is installed with the full text of its licence.", "", *lines])

@@ -49,6 +49,7 @@ class Edits(QObject):
         )
         panel.list.doubleClicked.connect(self.values.trigger)
         panel.list.selectionModel().selectionChanged.connect(self._enable)
+        panel.model.modelReset.connect(self._enable)  # which drops the selection without a word
         session.project_changed.connect(self._enable)
         self._enable()
 

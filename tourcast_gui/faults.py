@@ -3,9 +3,10 @@
 import sys
 import threading
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QPlainTextEdit
 
@@ -28,14 +29,17 @@ class Faults(QObject):
         report = window.session.report
         sys.excepthook = lambda _kind, error, _trace: report(error)
         threading.excepthook = lambda fault: report(fault.exc_value or fault.exc_type())
-        window.session.failed.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        window.session.failed.connect(self._tell)
 
     def _tell(self, message: str, details: str) -> None:
         if not details or details in self._told:
             return
         self._told.add(details)
         entry = f"{datetime.now():%Y-%m-%d %H:%M:%S} {versions()}\n{details}"
-        whereabouts = self._write(entry)
+        # The log is written at once. The dialog waits, as the window may be half-way through work.
+        QTimer.singleShot(0, self, partial(self._show, message, entry, self._write(entry)))
+
+    def _show(self, message: str, entry: str, whereabouts: str) -> None:
         if self._window.isVisible() and not self._window.findChild(FaultDialog):
             FaultDialog(self._window, message, entry, whereabouts)
 

@@ -29,7 +29,7 @@ TOPICS = {
     "report": "exporting.md#the-report",
     "track": "projects.md#issue-a-forecast",
 }
-_FIRST = (HOME, "importing.md", *(topic.partition("#")[0] for topic in TOPICS.values()))
+_FIRST = ("walk-through.md", HOME, "importing.md", *(t.partition("#")[0] for t in TOPICS.values()))
 _RESOURCES = "../resources/"
 
 

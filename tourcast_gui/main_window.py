@@ -78,7 +78,7 @@ class MainWindow(QMainWindow):
         self.results.export_asked.connect(partial(self.export, "table"))
         session.project_changed.connect(self._show_project)
         session.started.connect(self._raise_panel)
-        self.tabifiedDockWidgetActivated.connect(focus.enter)
+        self.tabifiedDockWidgetActivated.connect(_enter_if_clicked)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._redress)
         self._restore()
 
@@ -104,16 +104,18 @@ class MainWindow(QMainWindow):
         left, bottom = Area.LeftDockWidgetArea, Area.BottomDockWidgetArea
         areas = {"data": left, TRACK: left, "results": bottom}
         for name, dock in docks.items():
+            dock.hide()  # until they share tabs, they would stack up and stretch the window
             dock.setFloating(False)
             self.addDockWidget(areas.get(name, Area.RightDockWidgetArea), dock)
-            dock.show()
         for dock in side[1:]:
             self.tabifyDockWidget(side[0], dock)
         self.tabifyDockWidget(docks["data"], docks[TRACK])
+        for dock in docks.values():
+            dock.show()
         docks["data"].raise_()
         self._raise_panel(FORECAST)
         self.resizeDocks(
-            [docks["data"], *side], [262] + [340] * len(side), Qt.Orientation.Horizontal
+            [docks["data"], *side], [280] + [332] * len(side), Qt.Orientation.Horizontal
         )
         self.resizeDocks([docks["results"]], [int(self.height() * 0.29)], Qt.Orientation.Vertical)
 
@@ -207,6 +209,12 @@ class MainWindow(QMainWindow):
         self.hide()  # a job may need a moment to notice that it is cancelled
         self.session.jobs.shut_down()
         event.accept()
+
+
+def _enter_if_clicked(dock: QDockWidget) -> None:
+    """So that F1 is about it. One that an analysis raises must not interrupt any typing."""
+    if QApplication.mouseButtons():
+        focus.enter(dock)
 
 
 def _reading_order(part: QWidget) -> tuple[bool, int, int]:

@@ -85,7 +85,8 @@ class Monkey:
         self.trigger(self.window.commands.analyses.values())
 
     def cancel(self):
-        self.window.commands.cancel.trigger()
+        for _ in range(self.random.randint(1, 4)):
+            self.window.commands.cancel.trigger()
 
     def select(self):
         view = self.window.data.list

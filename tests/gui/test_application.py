@@ -56,6 +56,20 @@ def test_closing_stops_a_job_that_is_compiling_and_never_checks_for_cancel(tmp_p
     assert printed == "True"
 
 
+def test_a_fault_in_the_running_app_is_logged_and_the_window_stays(tmp_path):
+    printed = in_window(
+        tmp_path,
+        "QTimer.singleShot(0, lambda: 1 / 0)",
+        "def look():",
+        "    print(desktop.activeModalWidget().windowTitle())",
+        "    desktop.exit()",
+        "window.session.failed.connect(lambda: QTimer.singleShot(50, look))",
+        "return",
+    )
+    assert printed == "Something went wrong"
+    assert "ZeroDivisionError" in (tmp_path / "errors.log").read_text("utf-8")
+
+
 def test_a_file_from_the_finder_is_opened(tmp_path):
     printed = in_window(
         tmp_path,

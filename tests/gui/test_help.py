@@ -69,7 +69,7 @@ def test_links_back_and_search_stay_within_the_manual(window):
     assert shown.page.path.name == "window.md"
     made.type_in(shown.search, "choquet")
     assert shown.page.textCursor().selectedText().lower() == "choquet"
-    assert shown.contents.isRowHidden(0)
+    assert shown.contents.isRowHidden(1)
 
 
 def test_about_gives_versions_papers_and_licences(window, monkeypatch, tmp_path):
@@ -78,7 +78,6 @@ def test_about_gives_versions_papers_and_licences(window, monkeypatch, tmp_path)
     words = " ".join(label.text() for label in dialog.findChildren(QLabel))
     for expected in (qVersion(), "Assessing the Predictivity", "multivariate grey prediction"):
         assert expected in words
-    monkeypatch.setattr(metadata, "requires", lambda _: ["numpy>=1", "absent; extra == 'dev'"])
     dialog.tabs.setCurrentIndex(1)
     assert f"numpy {metadata.version('numpy')}: BSD" in dialog.licences.toPlainText()
     (tmp_path / "licences.txt").write_text("Gathered by the build")
@@ -113,7 +112,7 @@ def in_a_thread(window):
 def test_a_fault_on_any_thread_is_shown_and_logged_and_the_work_survives(qtbot, window, log, cause):
     window.session.edit("Rename", window.session.project.data.renamed("Japan", "Nippon"))
     cause(window)
-    qtbot.waitUntil(log.exists)
+    qtbot.waitUntil(lambda: bool(window.findChild(FaultDialog)))
     dialog = made.dialog(window)
     assert "a fault of our own" in dialog.details.toPlainText()
     assert dialog.details.toPlainText() in log.read_text("utf-8")
@@ -127,7 +126,7 @@ def test_a_fault_that_repeats_is_told_once_even_with_nowhere_to_log(window, log)
     log.parent.write_text("a file in the folder's place")
     for count in (1, 0):
         in_a_thread(window)
-        QApplication.processEvents()
+        QTest.qWait(20)
         dialogs = [one for one in window.findChildren(FaultDialog) if one.isVisible()]
         assert len(dialogs) == count
         for dialog in dialogs:

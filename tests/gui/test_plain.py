@@ -21,7 +21,7 @@ from tourcast_gui.widgets import focus
 from tourcast_gui.widgets.rows_editor import RowsEditor
 
 CODE = re.compile(
-    r"\b\w+_\w+|\b[a-z]+[A-Z][a-z]+|\b(nan|inf|True|False|NaT)\b|^None$|--[a-z]|[{}]|\w=\w|<NA>"
+    r"\b\w+_\w+|\b[a-z]+[A-Z][a-z]+|\b(nan|inf|True|False|NaT)\b|--[a-z]|[{}]|\w=\w|<NA>"
     r"|\b[A-Z][a-z]+\.[A-Z]{2}|\(\)|\['"
 )
 IDS = {*BY_ID, *(combiner.id for combiner in COMBINERS)}
@@ -63,14 +63,16 @@ def nameless(root):
 def test_no_identifier_shows_and_every_control_has_a_name_in_any_analysis(start):
     window = start()
     session, words = window.session, set()
-    series = [monthly(k * seasonal(132, seed=k) * closure(132, 96), name=f"M{k}") for k in (1, 2)]
+    series = [monthly(k * seasonal(120, seed=k) * closure(120, 84), name=f"M{k}") for k in (1, 2)]
     session.adopt(Project.of(Source("Made", tuple(series))))
     window.track.ask_to_issue()
     made.press(window, made.dialog(window).ok)
     for id, entry in session.entries.items():
         session.run(id)
         wait_for_jobs(session)
-        words |= {*words_of(session.runs[id].result), *words_in(window)}
+        said = {*words_of(session.runs[id].result)}
+        assert "None" not in said, id  # in a form it is plain English
+        words |= {*said, *words_in(window)}
         if panel := window.panels.get(entry.panel):
             panel.form.toggle.setChecked(True)
             for editor in panel.form.editors.values():
@@ -98,6 +100,23 @@ def test_tab_goes_through_the_panels_in_reading_order_and_never_behind_a_tab(for
     assert forecast.panels["other"].run not in visited
     QTest.keyClick(current, Qt.Key.Key_3, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.focusWidget() is forecast.panels["other"].chooser
+
+
+def test_resetting_the_layout_keeps_the_windows_size(start):
+    window = start()
+    window.showNormal()
+    window.resize(1366, 600)
+    window.docks["results"].close()
+    window.reset_layout()
+    QApplication.processEvents()
+    assert window.height() == 600
+    assert window.docks["results"].isVisible()
+
+
+def test_a_search_that_finds_nothing_says_so_and_leaves_nothing_to_edit(window):
+    made.type_in(window.data.search, "Atlantis")
+    assert window.data.hint.isVisible() and "No series" in window.data.hint.text()
+    assert not window.edits.coarsen.isEnabled() and not window.edits.rename.isEnabled()
 
 
 def test_keys_turn_through_the_charts(forecast):

@@ -31,7 +31,7 @@ from tourcast_gui.session import OVERVIEW, Run, Session
 from tourcast_gui.text import label, matching, number, tip
 from tourcast_gui.widgets.parts import ROOT, Card, EmptyHint, Index, button, column, row
 
-_SPARK_WIDTH = 64
+_SPARK_WIDTH = 56
 _NOTHING_OPEN = "Open a file or a sample, and its series are listed here."
 _SCORE_HELP = (
     "How consistently the series moves from one year to the next, from 0 (no pattern) to 1 "
@@ -109,7 +109,7 @@ class SeriesDelegate(QStyledItemDelegate):
         font.setPointSizeF(font.pointSizeF() * 0.88)
         painter.setFont(font)
         painter.setPen(QColor(colours.muted))
-        remark = self._model.remark(one)
+        remark = self._model.remark(one).partition(" (")[0]  # the tooltip has the rest
         remark = painter.fontMetrics().elidedText(remark, Qt.TextElideMode.ElideRight, room)
         painter.drawText(box, side.AlignBottom, remark)
         painter.restore()

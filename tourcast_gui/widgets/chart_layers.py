@@ -5,7 +5,7 @@ from typing import Any, assert_never
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtGui import QColor, QGuiApplication, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from tourcast_core.chart import Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
@@ -61,7 +61,9 @@ def _items(chart: Chart, layer: Layer) -> list[Any]:
 
 def _line(line: Line) -> list[Any]:
     light = len(line.x) <= _SMOOTH_POINTS
-    pen = pg.mkPen(colour(line), width=1.8 if light and not line.thin else 1)
+    # A pen's width is in the screen's own pixels, which are half the size at 200%.
+    ratio = QGuiApplication.primaryScreen().devicePixelRatio() if light else 1
+    pen = pg.mkPen(colour(line), width=ratio * (1.8 if light and not line.thin else 1))
     pen.setStyle(Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine)
     x, y = np.asarray(line.x, float), np.asarray(line.y, float)
     drawn = [pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=light, clickable=False)]
