@@ -112,7 +112,7 @@ class Analysis(Generic[S]):
     ) -> Result:
         settings = settings or self.settings()
         panel, notes = apply_scope(series, settings)
-        result = self.compute(panel, settings, progress or Progress())
+        result = self.compute(panel, in_years_of(panel, settings), progress or Progress())
         provenance = Provenance(self.id, settings, fingerprint(series), __version__)
         return replace(result, notes=(*notes, *result.notes), provenance=provenance)
 
@@ -147,6 +147,14 @@ def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Not
     return Panel(tuple(kept), chosen), notes
 
 
+def in_years_of(panel: Panel, settings: S) -> S:
+    """With the year start of the data, if they are all in one fiscal year and none is chosen."""
+    own = {one.first.year_start for one in panel.everything}
+    if settings.year_start == 1 and len(own) == 1:
+        return replace(settings, year_start=own.pop())
+    return settings
+
+
 def _typed_year_start(series: Sequence[Series], chosen: int) -> int:
     """The month that opens a year typed as 2024/25: that of fiscal data, unless one is chosen."""
     fiscal = {one.first.year_start for one in series} - {1}
@@ -159,7 +167,9 @@ def _scoped(series: Series, scope: Scope) -> tuple[Series, str]:
     if scope.scale is None:
         return series, ""
     scale = Frequency(scope.scale)
-    coarse = series.coarsened(scale, scope.year_start).trimmed()
+    own = series.first.year_start
+    straddles_new_year = scope.year_start == 1 and (own - 1) % series.frequency.step
+    coarse = series.coarsened(scale, own if straddles_new_year else scope.year_start).trimmed()
     if not len(coarse):
         raise TourCastError(f"It does not cover one whole {scale.noun}.")
     if (coarse.last + 1).day < (series.last + 1).day:

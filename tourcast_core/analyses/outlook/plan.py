@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tourcast_core.analyses.base import Panel, apply_scope, find_names
+from tourcast_core.analyses.base import Panel, apply_scope, find_names, in_years_of
 from tourcast_core.analyses.outlook.baseline import Baseline, Sheet, baseline_of
 from tourcast_core.analyses.outlook.blocks import Blocks, typed_year
 from tourcast_core.analyses.outlook.settings import OutlookSettings
@@ -112,8 +112,6 @@ class Outlook:
 
 
 def outlook_of(panel: Panel, settings: OutlookSettings, progress: Progress) -> Outlook:
-    if settings.year_start == 1 and len(own := {s.first.year_start for s in panel.everything}) == 1:
-        settings = replace(settings, year_start=own.pop())  # the data may be in fiscal years
     baseline, start = baseline_of(panel, settings, progress), settings.year_start
     series = [*panel.everything, *(one for s in baseline.sheets for one in s.ledger.series)]
     names, notes = {one.name for one in series}, list[Note]()
@@ -190,7 +188,8 @@ def planned(
     """The outlook of each chosen series and remainder, at the scale of the data."""
     found = []
     panel, _ = apply_scope(series, settings)
-    for page, row in outlook_of(panel, settings, progress or Progress()).listed:
+    outlook = outlook_of(panel, in_years_of(panel, settings), progress or Progress())
+    for page, row in outlook.listed:
         one, model = page.ledger.series[row], page.sheet.forecasts[row].values
         final = page.final[row, -model.size :]
         found.append(Planned(one, one.last + 1, model, final, *page.bounds(row)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import date
 
-from tourcast_core.analyses.base import Panel, apply_scope
+from tourcast_core.analyses.base import Panel, apply_scope, in_years_of
 from tourcast_core.analyses.outlook import OutlookSettings, planned
 from tourcast_core.analyses.outlook.baseline import baseline_of
 from tourcast_core.planning.issued import Issue, Published
@@ -40,7 +40,7 @@ def freeze(
 
 def _places(panel: Panel, settings: OutlookSettings, progress: Progress) -> dict[str, Place]:
     places: dict[str, Place] = {}
-    for sheet in baseline_of(panel, settings, progress).sheets:
+    for sheet in baseline_of(panel, in_years_of(panel, settings), progress).sheets:
         series = sheet.ledger.series
         for split in sheet.ledger.tree.splits:
             total, *parts, rest = (series[row].name for row in (split.total, *split.parts))
