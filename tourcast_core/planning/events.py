@@ -38,7 +38,18 @@ def occasions(events: Sequence[Event], year_start: int) -> tuple[Occasion, ...]:
         name = names.setdefault(typed.casefold(), typed)
         days = stretch_of_days(event.since, event.until or event.since, year_start)
         stretches.setdefault(name, []).append(days)
-    return tuple(Occasion(name, tuple(days)) for name, days in stretches.items())
+    return tuple(Occasion(name, _merged(days)) for name, days in stretches.items())
+
+
+def _merged(stretches: Sequence[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+    """So that a day which two rows hold does not get the effect twice."""
+    merged: list[tuple[int, int]] = []
+    for start, stop in sorted(stretches):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(merged[-1][1], stop)
+        else:
+            merged.append((start, stop))
+    return tuple(merged)
 
 
 @dataclass(frozen=True)
