@@ -117,6 +117,14 @@ class Note:
         return f"{self.series}: {self.text}" if self.series else self.text
 
 
+class Hint(Note):
+    """A note on working the window, which files and the command line leave out."""
+
+
+def without_hints(notes: Iterable[Note]) -> tuple[Note, ...]:
+    return tuple(note for note in notes if not isinstance(note, Hint))
+
+
 @dataclass(frozen=True)
 class FollowUp:
     """A next step that the window offers as a button: an analysis, with these settings changed."""

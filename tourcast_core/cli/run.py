@@ -26,7 +26,7 @@ from tourcast_core.progress import Progress
 from tourcast_core.project import Project, Source, is_project
 from tourcast_core.project.owners import merged, with_typed
 from tourcast_core.project.reading import with_imported
-from tourcast_core.result import Note, Result, Table
+from tourcast_core.result import Note, Result, Table, without_hints
 from tourcast_core.settings import fields_of
 
 _MOST_NOTES, _MOST_TERMINAL_ROWS = 8, 1000
@@ -156,7 +156,7 @@ def _show(result: Result, table: Table) -> None:
 
 def tell(notes: Sequence[Note], everything: bool) -> None:
     """Every warning, and the other notes within reason."""
-    remarks = [note for note in notes if not note.warning]
+    remarks = [note for note in without_hints(notes) if not note.warning]
     shown = remarks if everything else remarks[:_MOST_NOTES]
     for note in shown:
         say(f"Note: {note}")

@@ -76,6 +76,9 @@ def export(
     else gets the main one by default. The file is written whole or not at all, and never over
     one of those to `protect`.
     """
+    from tourcast_core.result import without_hints  # loads pandas
+
+    result = replace(result, notes=without_hints(result.notes))
     file_format, progress = format_of(path), progress or Progress()
     suffix, contents = file_format.suffix, file_format.contents
     remarks: Sequence[str] = ()

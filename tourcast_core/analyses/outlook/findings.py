@@ -11,7 +11,7 @@ from tourcast_core.analyses.outlook.annexes import losses
 from tourcast_core.analyses.outlook.blocks import FORECAST
 from tourcast_core.analyses.outlook.plan import Aim, Outlook, Page
 from tourcast_core.planning.scenarios import standing
-from tourcast_core.result import Note
+from tourcast_core.result import Hint, Note
 from tourcast_core.series import Floats, Kind, Series
 
 
@@ -86,7 +86,7 @@ def rolling(page: Page, row: int, latest: float) -> str:
 
 def notes(outlook: Outlook) -> Iterator[Note]:
     settings, base = outlook.pages[0].settings, outlook.pages[0].base_year
-    yield Note(
+    yield Hint(
         "To override a forecast, type in its cell: a figure or a change such as +5%, and then "
         "your reason. Totals follow, and Delete brings back the model's figure."
     )
