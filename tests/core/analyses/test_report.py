@@ -79,3 +79,13 @@ def test_awkward_series_make_a_report_with_no_broken_figure(series):
     blocks = document_of(report([series])).blocks
     text = " ".join(getattr(block, "text", "") for block in blocks)
     assert series.name in text and not re.search(r"\b(nan|inf)\b", text)
+
+
+def test_regions_are_not_counted_as_markets_beside_their_own_parts():
+    values = [(k + 1) * seasonal(noise=0.08, seed=k) for k in range(4)]
+    rows = {"Total": sum(values), "Asia": sum(values[:2]), "A": values[0], "B": values[1]}
+    rows |= {"Europe": sum(values[2:]), "C": values[2], "D": values[3]}
+    series = [monthly(own, name=name) for name, own in rows.items()]
+    assert "of the 4 markets" in brief(report(series))
+    regions = load("report").run(series, OutlookSettings(series=("Asia", "Europe")))
+    assert "of the 2 markets" in brief(regions)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from tourcast_core.analyses import forecast, outlook
 from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.outlook import OutlookSettings
+from tourcast_core.analyses.outlook.baseline import baseline_of
 from tourcast_core.analyses.predictivity import columns, scores
 from tourcast_core.analyses.report import accuracy, method
 from tourcast_core.analyses.report.summary import Summary
@@ -122,7 +123,7 @@ def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Res
     made = forecast.ANALYSIS.compute(panel, settings, progress)
     scoring = scores.PredictivitySettings(year_start=settings.year_start, seed=settings.seed)
     scored = scores.compute(panel, scoring, progress)
-    summary = Summary(yearly, panel.chosen)
+    summary = Summary(yearly, panel.chosen, baseline_of(panel, settings, progress).together.sums)
     sections = tuple(_sections(plan, made, scored, summary, settings))
     placed = [chart for section in sections for chart in section.charts]
     models = [replace(t, title=_MODEL_TITLES.get(t.id, t.title)) for t in made.tables]

@@ -12,6 +12,7 @@ import pandas as pd
 from tourcast_core.analyses.charts import amount
 from tourcast_core.analyses.outlook.tables import STATES
 from tourcast_core.analyses.predictivity.charts import listed
+from tourcast_core.planning.totals import Sum
 from tourcast_core.result import Result
 from tourcast_core.series import Series
 
@@ -24,7 +25,7 @@ _SMALLEST_NAMED = 0.005
 class Summary:
     """`names` has the series, largest first. `recent` is the table from just before the outlook."""
 
-    def __init__(self, outlook: Result, series: Sequence[Series]) -> None:
+    def __init__(self, outlook: Result, series: Sequence[Series], sums: Sequence[Sum]) -> None:
         table, self._series = outlook.table("outlook"), {one.name: one for one in series}
         frame = table.frame[table.frame["series"].isin(list(self._series))]
         actual = frame["status"] == _ACTUAL
@@ -34,6 +35,7 @@ class Summary:
         self._sizes = frame["value"].abs().groupby(frame["series"]).mean()
         growth = [t.frame for t in outlook.tables if t.id == "growth"]
         self._totals = {name for each in growth for name in each["total"] if name in self._series}
+        self._wholes = self._totals | {s.total for s in sums if self._series.keys() & set(s.parts)}
         drawn = dict.fromkeys(c.series for c in outlook.charts if c.series in self._series)
         sizes = self._sizes.to_dict()
         self.names = tuple(
@@ -97,7 +99,7 @@ class Summary:
 
     def _markets(self, year: str, key: str) -> pd.Series[float]:
         rows = self._frame[
-            (self._frame["period"] == year) & ~self._frame["series"].isin(self._totals)
+            (self._frame["period"] == year) & ~self._frame["series"].isin(self._wholes)
         ]
         return rows.set_index("series")[key].dropna().sort_values(ascending=False)
 
