@@ -15,7 +15,7 @@ from tourcast_core.project.parts import Correction, Edit
 from tourcast_core.series import Kind, Series
 
 _MOST_NAMED = 6
-_LAST_EDITS: WeakKeyDictionary[Series, tuple[Edit, Series, list[Remark]]] = WeakKeyDictionary()
+_LAST_EDITS: WeakKeyDictionary[Series, tuple[object, Series, list[Remark]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,10 @@ def figure(value: float | None) -> float | None:
 
 def edited(series: Series, edit: Edit) -> tuple[Series, list[Remark]]:
     """Remembered, so that one more edit does not redo those of every other series."""
-    last = _LAST_EDITS.get(series)
-    if last is None or last[0] != edit:
-        last = _LAST_EDITS[series] = (edit, *_edited(series, edit))
+    # Series that differ only in their label or source are equal.
+    last, asked = _LAST_EDITS.get(series), (edit, series.label, series.source)
+    if last is None or last[0] != asked:
+        last = _LAST_EDITS[series] = (asked, *_edited(series, edit))
     return last[1], last[2]
 
 
