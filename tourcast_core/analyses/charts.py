@@ -40,12 +40,3 @@ def calendar_chart(
         series.name,
         series.source,
     )
-
-
-def amount(value: float) -> str:
-    """A quantity as a sentence would give it, without false precision."""
-    if abs(value) >= 1e6:
-        size, word = (1e9, "billion") if abs(value) >= 1e9 else (1e6, "million")
-        return f"{value / size:,.2f} {word}"
-    rounded = float(f"{value:.3g}")
-    return f"{rounded:,.0f}" if abs(rounded) >= 100 else f"{rounded:g}"

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tourcast_core.project.editing import listed
 from tourcast_core.result import Note
 from tourcast_core.series import Floats, Series
+from tourcast_core.wording import listed
 
 # A series under a new name is known by its figures: this share of at least so many, unchanged.
 _SAME_SHARE, _FEWEST_FIGURES = 0.8, 8

@@ -17,12 +17,12 @@ from tourcast_core.project.editing import (
     coarsened,
     edited,
     figure,
-    listed,
     position,
     summed,
 )
 from tourcast_core.project.parts import Correction, Edit, Group, Source
 from tourcast_core.series import Kind, Series
+from tourcast_core.wording import listed
 
 if TYPE_CHECKING:
     from tourcast_core.result import Note

@@ -13,8 +13,8 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.project.parts import Correction, Edit
 from tourcast_core.series import Kind, Series
+from tourcast_core.wording import listed as listed
 
-_MOST_NAMED = 6
 _LAST_EDITS: WeakKeyDictionary[Series, tuple[object, Series, list[Remark]]] = WeakKeyDictionary()
 
 
@@ -157,9 +157,3 @@ def _on_calendar(series: Series, calendar: Period) -> Series:
 def _lacking(members: Sequence[Series], period: Period) -> str:
     places = ((one, period.since(one.first)) for one in members)
     return listed([s.name for s, at in places if not 0 <= at < len(s) or np.isnan(s.values[at])])
-
-
-def listed(names: Sequence[str]) -> str:
-    if len(names) > _MOST_NAMED:
-        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

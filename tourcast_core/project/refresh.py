@@ -21,11 +21,11 @@ from tourcast_core.project.continuing import (
     side_by_side,
 )
 from tourcast_core.project.data import Data
-from tourcast_core.project.editing import listed
 from tourcast_core.project.parts import Source
 from tourcast_core.project.project import SHARED, Project
 from tourcast_core.result import PERIOD, SERIES, Column, Format, Note, Result, Table
 from tourcast_core.series import Series
+from tourcast_core.wording import listed
 
 
 class Change(Enum):

@@ -5,13 +5,13 @@ import pytest
 
 from tests.core.made import closure, monthly, seasonal
 from tourcast_core.analyses import load
-from tourcast_core.analyses.charts import amount
 from tourcast_core.analyses.outlook import OutlookSettings
 from tourcast_core.export.document import document_of
 from tourcast_core.periods import Period
 from tourcast_core.planning.overrides import Override
 from tourcast_core.planning.targets import Target
 from tourcast_core.series import Series
+from tourcast_core.wording import amount
 
 RISING, FALLING = seasonal(growth=0.08), 5 * seasonal(growth=-0.04, seed=1)
 MARKETS = monthly(RISING, name="Rising"), monthly(FALLING, name="Falling")

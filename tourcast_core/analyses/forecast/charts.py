@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from tourcast_core.analyses.charts import actual_line, amount, calendar_chart
+from tourcast_core.analyses.charts import actual_line, calendar_chart
 from tourcast_core.analyses.forecast.making import Forecast
 from tourcast_core.analyses.forecast.sums import Sum
 from tourcast_core.analyses.forecast.why import diagnosis_behind
 from tourcast_core.chart import Band, Chart, Layer, Line, Points, Tone
 from tourcast_core.models.recovery import current_shock
 from tourcast_core.series import Floats, Integers, Kind
+from tourcast_core.wording import amount, compared
 
 # Growth on a base that has all but vanished means nothing.
 _MOST_GROWTH = 3.0
@@ -33,10 +34,7 @@ def _finding(forecast: Forecast, count: int, total: Sum) -> str:
     low, high = map(amount, total.bounds[:2])
     sentence = f"{lead} {amount(total.value)} {span} (likely {low} to {high})"
     if total.before > 0 and 0 <= total.value < _MOST_GROWTH * total.before:
-        change = total.value / total.before - 1
-        if abs(change) < 0.005:
-            return f"{sentence}, level with a year earlier."
-        return f"{sentence}, {abs(change):.0%} {'up' if change > 0 else 'down'} on a year earlier."
+        return f"{sentence}, {compared(total.value / total.before - 1)} a year earlier."
     return f"{sentence}."
 
 

@@ -19,6 +19,7 @@ from tourcast_core.models.regressors import Occasion, Regressor
 from tourcast_core.models.shocks.diagnosis import Diagnosis, Shock, State, diagnose
 from tourcast_core.result import Note
 from tourcast_core.series import Series
+from tourcast_core.wording import listed
 
 _MOST_LISTED = 4
 
@@ -96,9 +97,9 @@ def _moved(forecast: Forecast, method: str) -> Iterator[str]:
 
 
 def _listed(items: Sequence[str]) -> str:
-    if len(items) > _MOST_LISTED:
-        items = [*items[-_MOST_LISTED + 1 :], f"{len(items) - _MOST_LISTED + 1} more"]
-    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+    """Of a long list the last are named, as the latest periods matter most."""
+    most = _MOST_LISTED - 1
+    return listed([*items[-most:], *items[:-most]] if len(items) > _MOST_LISTED else items, most)
 
 
 def _cautions(diagnosis: Diagnosis, method: str, heeds_shocks: bool) -> Iterator[str]:

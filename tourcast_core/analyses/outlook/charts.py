@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tourcast_core.analyses.charts import actual_line, amount, calendar_chart
+from tourcast_core.analyses.charts import actual_line, calendar_chart
 from tourcast_core.analyses.forecast.charts import first_view
 from tourcast_core.analyses.outlook import findings
 from tourcast_core.analyses.outlook.annexes import Growth
@@ -19,6 +19,7 @@ from tourcast_core.analyses.outlook.tables import STATES
 from tourcast_core.chart import Axis, Band, Bars, Chart, Colour, Layer, Line, Points, Tone
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Floats, Kind, Series
+from tourcast_core.wording import amount
 
 _MOST_YEARS, _MOST_RANKED = 10, 15
 _SCENARIO_COLOURS = (5, 2, 3, 6, 7, 8, 1, 4)  # the forecast's blue is kept for the outlook

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tourcast_core.analyses.charts import amount
 from tourcast_core.analyses.outlook.annexes import losses
 from tourcast_core.analyses.outlook.blocks import FORECAST
 from tourcast_core.analyses.outlook.plan import Aim, Outlook, Page
 from tourcast_core.planning.scenarios import standing
 from tourcast_core.result import Hint, Note
 from tourcast_core.series import Floats, Kind, Series
+from tourcast_core.wording import amount
 
 
 def base_figure(page: Page, row: int) -> float:

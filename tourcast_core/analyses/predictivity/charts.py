@@ -13,6 +13,7 @@ from tourcast_core.analyses.predictivity.grade import LEVELS
 from tourcast_core.chart import Axis, Bars, Chart, Layer, Line, Points, Tone
 from tourcast_core.evaluation.significance import Agreement
 from tourcast_core.series import Floats, Series
+from tourcast_core.wording import listed
 
 MOST_BARS = 30
 SIGNIFICANT = 0.05
@@ -20,15 +21,9 @@ _LEVEL_COLOURS = (2, 0, 1, 5)
 _NOTABLE_RISE = 0.02
 
 
-def listed(names: Sequence[str], most: int = 3) -> str:
-    """Such as "A, B and C", or "A, B, C and 4 more"."""
-    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most + 1 else [*names]
-    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
-
-
 def credited(charts: Sequence[Chart], series: Sequence[Series]) -> tuple[Chart, ...]:
     """With the series' sources named on the charts that cover them all."""
-    source = listed([name for name in dict.fromkeys(one.source for one in series) if name])
+    source = listed([name for name in dict.fromkeys(one.source for one in series) if name], 3)
     return tuple(chart if chart.series else replace(chart, source=source) for chart in charts)
 
 

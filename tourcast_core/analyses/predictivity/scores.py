@@ -17,6 +17,7 @@ from tourcast_core.evaluation.significance import Agreement, rank_agreement
 from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Column, FollowUp, Format, Note, Result, Table
 from tourcast_core.settings import setting
+from tourcast_core.wording import listed
 
 _CHANCE = "Nine in ten shuffled copies of the same values score between these two."
 _FIGURES = (
@@ -121,7 +122,7 @@ def _notes(taken: Sequence[Readings], settings: PredictivitySettings) -> Iterato
         yield Note("Scores at different delays are on different scales: do not compare them.")
     if hard := [one.series.name for one in taken if one.grade.level in ("Hard", "Very hard")]:
         yield Note(
-            f"For {charts.listed(hard, 5)}, plan with the forecast's likely range rather than "
+            f"For {listed(hard, 5)}, plan with the forecast's likely range rather than "
             "its single figure, and review it often."
         )
     for one in taken:
@@ -134,7 +135,7 @@ def _notes(taken: Sequence[Readings], settings: PredictivitySettings) -> Iterato
 
     if shaken := [one.series.name for one in taken if one.grade.in_shock]:
         yield Note(
-            f"In a shock now: {charts.listed(shaken, 10)}. Expect larger errors than the grade "
+            f"In a shock now: {listed(shaken, 10)}. Expect larger errors than the grade "
             "says; a high predictivity now only means that the fall is consistent.",
             warning=True,
         )

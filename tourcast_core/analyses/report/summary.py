@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tourcast_core.analyses.charts import amount
 from tourcast_core.analyses.outlook.tables import STATES
-from tourcast_core.analyses.predictivity.charts import listed
 from tourcast_core.planning.totals import Sum
 from tourcast_core.result import Result
 from tourcast_core.series import Series
+from tourcast_core.wording import amount, compared, listed
 
 _ACTUAL, _, _FORECAST = STATES
 _MOST_NAMED, _ACTUAL_YEARS = 4, 2
@@ -90,12 +89,11 @@ class Summary:
     def _figure(self, row: Any) -> str:
         beside = []
         if np.isfinite(change := row["change"]):
-            moved = f"{abs(change):.0%} {'up' if change > 0 else 'down'} on"
-            beside.append(f"{'level with' if abs(change) < 0.005 else moved} the year before")
+            beside.append(f"{compared(change)} the year before")
         if np.isfinite(share := row["of_base"]) and not np.isclose(share, 1 + change):
             beside.append(f"{share:.0%} of its {self._base} level")
-        compared = f", {' and '.join(beside)}" if beside else ""
-        return f"about {amount(row['value'])} in {row['period']}{compared}"
+        context = f", {' and '.join(beside)}" if beside else ""
+        return f"about {amount(row['value'])} in {row['period']}{context}"
 
     def _markets(self, year: str, key: str) -> pd.Series[float]:
         rows = self._frame[
