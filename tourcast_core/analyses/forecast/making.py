@@ -15,7 +15,6 @@ from tourcast_core.backtest import Backtest, Plan, backtest
 from tourcast_core.combine.base import combined
 from tourcast_core.errors import FitError
 from tourcast_core.evaluation.ranges import Calibration, calibrate
-from tourcast_core.evaluation.uncertainty import Spread
 from tourcast_core.memory import Memory
 from tourcast_core.models.base import Model, Part
 from tourcast_core.models.grey.rebuilt import RebuiltGrey
@@ -63,12 +62,12 @@ class Forecast:
         """Only the first periods."""
         if horizon >= self.values.size:
             return self
-        whole = vars(self.calibration.spread)
-        spread = Spread(*(None if one is None else one[:horizon] for one in whole.values()))  # type: ignore[arg-type]
+        whole = self.calibration.spread
+        steps = {name: one[:horizon] for name, one in vars(whole).items() if one is not None}
         return replace(
             self,
             test=replace(self.test, forecasts=self.test.forecasts[:, :horizon]),
-            calibration=replace(self.calibration, spread=spread),
+            calibration=replace(self.calibration, spread=replace(whole, **steps)),
             parts=[replace(part, path=part.path[:horizon]) for part in self.parts],
         )
 

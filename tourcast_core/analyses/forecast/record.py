@@ -30,7 +30,7 @@ class Record:
 
 def record_of(forecast: Forecast) -> Record:
     test, series = forecast.test, forecast.series
-    steps = min(test.forecasts.shape[1], max(series.frequency.per_year, 1))
+    steps = min(test.forecasts.shape[1], series.frequency.per_year)
     naive = backtest(series, SeasonalNaive(), Plan(tuple(test.origins.tolist()), steps)).forecasts
     ours, actuals = test.forecasts[:, :steps], test.actuals[:, :steps]
     # The two are compared on the same periods, where the naive forecast has any.

@@ -183,12 +183,10 @@ class _Drawing:
         whiskers = np.column_stack([low, high, np.full(low.size, np.nan)]).ravel()
         layers.append(Line("Likely range (80%)", np.repeat(places, 3), whiskers))
         layers += self._base_line(np.array([-0.5, figures.size - 0.5]))
-        if aims := [
-            (y.since(years.first) - start, t)
-            for y, t in self._aims
-            if y.since(years.first) >= start
-        ]:
-            layers.append(Points("Target", *map(np.array, zip(*aims, strict=True))))  # type: ignore[arg-type]
+        aims = [(year.since(years.first) - start, target) for year, target in self._aims]
+        if shown := [aim for aim in aims if aim[0] >= 0]:
+            at, targets = np.array(shown).T
+            layers.append(Points("Target", at, targets))
         x = Axis(categories=tuple(years.labels[start:]))
         return Chart(
             "", "", findings.headline(page, row), x, Axis(self._series.unit), tuple(layers)
