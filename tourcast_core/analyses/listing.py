@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tourcast_core.analyses.base import Analysis, Panel, Scope
-from tourcast_core.periods import Period
+from tourcast_core.planning.totals import calendar_of
 from tourcast_core.progress import Progress
 from tourcast_core.result import PERIOD, SERIES, Column, Format, Result, Table
 
@@ -24,7 +24,7 @@ def _list_values(panel: Panel, settings: Scope, progress: Progress) -> Result:
     # Series mostly share a calendar, so its periods are named once, from its earliest.
     calendars: dict[tuple[object, ...], list[int]] = {}
     for index, one in enumerate(series):
-        calendars.setdefault(_calendar(one.first), []).append(index)
+        calendars.setdefault((calendar_of(one), one.first.year_start), []).append(index)
     periods = [np.empty(0, dtype=object)] * len(series)
     for members in calendars.values():
         first = min((series[index].first for index in members), key=lambda period: period.start)
@@ -42,10 +42,6 @@ def _list_values(panel: Panel, settings: Scope, progress: Progress) -> Result:
         }
     )
     return Result("Data", (Table("data", "Data", _COLUMNS, frame),))
-
-
-def _calendar(period: Period) -> tuple[object, ...]:
-    return period.frequency, period.year_start, period.start % period.frequency.step
 
 
 READ = Analysis("read", Scope, _list_values)

@@ -11,6 +11,7 @@ import numpy as np
 from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.errors import mean_known, ratio, wape
 from tourcast_core.planning.issued import Issue, Published
+from tourcast_core.planning.totals import aligned, calendar_of
 from tourcast_core.series import Flags, Floats, Kind, Series
 
 
@@ -96,14 +97,9 @@ def _history(published: Published, data: Mapping[str, Series]) -> Series | None:
 
 def along(series: Series, calendar: Series) -> Floats:
     """A series' values in another's periods, with NaN where it has none."""
-    shift = calendar.first.since(series.first)
-    if series.frequency is not calendar.frequency or (
-        (series.first + shift).start != calendar.first.start
-    ):
+    if calendar_of(series) != calendar_of(calendar):
         raise TourCastError("Its periods no longer match those of the issue.")
-    places = np.arange(len(calendar)) + shift
-    inside = (places >= 0) & (places < len(series))
-    return np.append(series.values, np.nan)[np.where(inside, places, -1)]
+    return np.asarray(aligned([series], calendar.first, len(calendar))[0])
 
 
 def score(matches: Sequence[Match]) -> Score:
