@@ -94,7 +94,7 @@ def expected_spread(history: Series, forecast: Floats) -> Spread:
     if year > 1:
         # A change on the year before is partly the two periods' own noise, which does not build up.
         long = np.sqrt(max(long**2 - 0.5 * short**2, 0.3 * long**2))
-        elapsed = np.minimum(years, years**0.8)
+        elapsed = np.minimum(years, years**0.7)
     # Part of the noise is a misjudged level, which every step shares.
     own_noise, level = (1.02, 0.42) if year > 1 else (0.8, 0.85)
     noise, wander = np.full(horizon, own_noise * short), 0.84 * long * np.sqrt(elapsed)
