@@ -74,9 +74,9 @@ class Edits(QObject):
             names
         ) == 1 else f"{number(len(names), 0)} series"
 
-    def _attempt(self, step: str, edit: Callable[[], Data]) -> None:
+    def _attempt(self, step: str, edit: Callable[[Data], Data]) -> None:
         try:
-            self._session.edit(step, edit())
+            self._session.edit_with(step, edit)
         except TourCastError as problem:
             self._session.report(problem)
 
@@ -137,7 +137,7 @@ class Edits(QObject):
         def coarsen() -> None:
             chosen, start = scales[scale.currentIndex()], month.currentIndex() + 1
             step = f"Make {words} {scale.currentText().lower()}"
-            self._session.edit_later(step, lambda data: data.rescaled(names, chosen, start))
+            self._session.edit_with(step, lambda data: data.rescaled(names, chosen, start))
 
         form = QFormLayout()
         form.addRow("Periods", scale)
@@ -148,14 +148,14 @@ class Edits(QObject):
     def _mark(self, kind: Kind) -> None:
         names, words = self._chosen()
         step = f"Mark {words} as a {kind.value}"
-        self._session.edit_later(step, lambda data: data.marked(names, kind))
+        self._attempt(step, lambda data: data.marked(names, kind))
 
     def _remove(self) -> None:
         names, words = self._chosen()
-        self._attempt(f"Remove {words}", partial(self._data.without, names))
+        self._attempt(f"Remove {words}", lambda data: data.without(names))
 
     def _restore(self) -> None:
-        self._attempt("Bring back removed series", self._data.restored)
+        self._attempt("Bring back removed series", Data.restored)
 
 
 def _name_box(name: str) -> QLineEdit:

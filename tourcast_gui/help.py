@@ -68,7 +68,8 @@ class HelpWindow(QWidget):
         self._trail: list[tuple[Path, int]] = []
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the manual")
-        self.contents, self.page = QListWidget(wordWrap=True), PageView()
+        self.contents, self.page = QListWidget(), PageView()
+        self.contents.setWordWrap(True)
         self.contents.setAccessibleName("Pages")
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.addItems([text.partition("\n")[0][2:] for text in self._texts.values()])

@@ -61,11 +61,11 @@ class MainWindow(QMainWindow):
         self.docks = {name: self._dock(name, content) for name, content in contents.items()}
         for name, panel in self.panels.items():
             self.docks[name].visibilityChanged.connect(panel.come_to_front)
-        self._pages, centre = QStackedWidget(), QWidget()
+        self._pages, self._centre = QStackedWidget(), QWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.charts)
-        column(self.banner, self._pages, on=centre).setStretch(1, 1)
-        self.setCentralWidget(centre)
+        column(self.banner, self._pages, on=self._centre).setStretch(1, 1)
+        self.setCentralWidget(self._centre)
         self.setStatusBar(self.status)
         self.help: HelpWindow | None = None
         self.edits = Edits(self, session, self.data)
@@ -163,7 +163,7 @@ class MainWindow(QMainWindow):
     def focusNextPrevChild(self, forwards: bool) -> bool:
         # A dock behind another's tab counts as visible, but stands outside the window.
         docks = [d for d in self.docks.values() if not d.isFloating() and d.x() >= 0]
-        parts = sorted([*docks, self.centralWidget(), self.status], key=_reading_order)
+        parts = sorted([*docks, self._centre, self.status], key=_reading_order)
         moved = focus.step(parts, self.focusWidget(), forwards)
         return moved or super().focusNextPrevChild(forwards)
 

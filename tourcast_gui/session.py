@@ -28,6 +28,7 @@ OVERVIEW = "overview"
 FORECAST = "forecast"
 OUTLOOK = "outlook"
 TRACK = "track"
+_QUICK_TO_EDIT = 200  # series
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,19 +123,22 @@ class Session(QObject):
         self.change(step, self.project.with_data(data))
         self.said.emit(f"{step}: done. Edit > Undo takes it back.")
 
-    def edit_later(self, step: str, edit: Callable[[Data], Data]) -> None:
-        """An edit that takes a while on many series. It is redone if the data changes meanwhile."""
+    def edit_with(self, step: str, edit: Callable[[Data], Data]) -> None:
+        """With many series it is a job, which is redone if the data changes meanwhile."""
         project = self.project
+        if len(project.series) <= _QUICK_TO_EDIT:
+            self.edit(step, edit(project.data))
+            return
 
         def work(_: Progress) -> tuple[Data, object]:
             data = edit(project.data)
-            return data, data.series  # worked out here, and kept by the data
+            return data, (data.series, data.notes)  # worked out here, and kept by the data
 
         def done(outcome: tuple[Data, object]) -> None:
             if self.project.data is project.data:
                 self.edit(step, outcome[0])
             elif self.project.id == project.id:
-                self.edit_later(step, edit)
+                self.edit_with(step, edit)
 
         self.jobs.start(Job(f"edit {step}", step, work, done))
 

@@ -175,7 +175,8 @@ def main(seed, count=2000):
         monkey.play(count)
         window.close()
         autosave.finish()
-    left = [t.name for t in threading.enumerate() if t is not threading.main_thread()]
+    # Python keeps a dummy for each QThread that has ever run, so `idle` answers for those.
+    left = [t.name for t in threading.enumerate() if not t.name.startswith(("Main", "Dummy"))]
     print(*set(monkey.faults), dict(monkey.done), f"Results seen: {sorted(results)}", sep="\n")
     print(f"{len(monkey.faults)} faults. Threads left: {left}")
     return bool(monkey.faults or left or not session.jobs.idle or not gc.isenabled())

@@ -80,7 +80,6 @@ def test_remove_selects_the_next_and_keeps_the_last(window):
 def test_a_rate_is_averaged_into_fiscal_years(window):
     values = window.session.project.series[0].values
     window.edits.kinds[Kind.RATE].trigger()
-    wait_for_jobs(window.session)
     window.edits.coarsen.trigger()
     scale, month = made.dialog(window).findChildren(QComboBox)
     made.pick(scale, "Yearly")
@@ -139,3 +138,15 @@ def test_quitting_with_edits_asks_first(window):
     window.leave()
     made.dialog(window).drastic.click()
     assert not window.isVisible()
+
+
+def test_edits_to_many_series_are_jobs_and_none_is_lost_to_another(window):
+    session = window.session
+    session.adopt(made.project([f"Market {number}" for number in range(300)]))
+    window.edits.kinds[Kind.RATE].trigger()
+    session.select("Market 1")
+    window.edits.remove.trigger()
+    assert len(session.project.series) == 300
+    wait_for_jobs(session)
+    first, second, *_ = session.project.series
+    assert (first.kind, second.name) == (Kind.RATE, "Market 2")

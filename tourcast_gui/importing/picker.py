@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QLineEdit, QListView, QSizePolicy, QSplitter, QWidget
 
@@ -13,35 +13,27 @@ from tourcast_core.export.text import shortened
 from tourcast_core.series import Series
 from tourcast_gui.text import label, matching, number, tip
 from tourcast_gui.widgets.chart_view import ChartView
-from tourcast_gui.widgets.parts import ROOT, Card, Index, button, column, row
+from tourcast_gui.widgets.parts import Card, Index, SeriesList, button, column, row
 from tourcast_gui.widgets.values import plain_chart
 
 Asked = Qt.ItemDataRole
 
 
-class TickModel(QAbstractListModel):
+class TickModel(SeriesList):
     def __init__(self) -> None:
         super().__init__()
-        self.shown: list[Series] = []
         self.ticked: set[str] = set()
-
-    def show(self, series: list[Series]) -> None:
-        self.beginResetModel()
-        self.shown = series
-        self.endResetModel()
 
     def tick(self, names: set[str]) -> None:
         self.ticked = names
-        self.dataChanged.emit(self.index(0), self.index(len(self.shown) - 1))
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.shown)
+        self.dataChanged.emit(self.index(0), self.index(len(self.series) - 1))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
+        flag = Qt.ItemFlag
+        return flag.ItemIsEnabled | flag.ItemIsSelectable | flag.ItemIsUserCheckable
 
     def data(self, index: Index, role: int = Asked.DisplayRole) -> Any:
-        one = self.shown[index.row()]
+        one = self.series[index.row()]
         if role == Asked.DisplayRole:
             return shortened(one.name, 200)
         if role == Asked.ToolTipRole:
@@ -53,7 +45,7 @@ class TickModel(QAbstractListModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Asked.EditRole) -> bool:
-        self.ticked ^= {self.shown[index.row()].name}
+        self.ticked ^= {self.series[index.row()].name}
         self.dataChanged.emit(index, index)
         return True
 
@@ -112,7 +104,7 @@ class Picker(Card):
         self._narrow()
 
     def _found(self) -> set[str]:
-        return {one.name for one in self.model.shown}
+        return {one.name for one in self.model.series}
 
     def _narrow(self) -> None:
         typed = self.search.text().strip()
@@ -130,7 +122,7 @@ class Picker(Card):
 
     def _draw(self, index: QModelIndex) -> None:
         if index.isValid():
-            one = self.model.shown[index.row()]
+            one = self.model.series[index.row()]
             self.name.setText(shortened(one.name, 120))
             self.span.setText(f"{one.frequency.count(len(one))}, from {one.first} to {one.last}")
             self.chart.present(plain_chart(one))

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import (
-    QAbstractListModel,
     QItemSelectionModel,
     QModelIndex,
     QRect,
@@ -29,7 +28,7 @@ from tourcast_core.series import Series
 from tourcast_gui import theme
 from tourcast_gui.session import OVERVIEW, Run, Session
 from tourcast_gui.text import label, matching, number, tip
-from tourcast_gui.widgets.parts import ROOT, Card, EmptyHint, Index, button, column, row
+from tourcast_gui.widgets.parts import Card, EmptyHint, Index, SeriesList, button, column, row
 
 _SPARK_WIDTH = 56
 _NOTHING_OPEN = "Open a file or a sample, and its series are listed here."
@@ -39,17 +38,11 @@ _SCORE_HELP = (
 )
 
 
-class SeriesModel(QAbstractListModel):
+class SeriesModel(SeriesList):
     def __init__(self) -> None:
         super().__init__()
-        self.series: list[Series] = []
         self.scores: dict[str, float] = {}
         self.grades: dict[str, object] = {}
-
-    def show(self, series: list[Series]) -> None:
-        self.beginResetModel()
-        self.series = series
-        self.endResetModel()
 
     def score(self, series: Series) -> str:
         return number(self.scores.get(series.name, math.nan), 2) if self.scores else ""
@@ -58,9 +51,6 @@ class SeriesModel(QAbstractListModel):
         """The grade in words, or else the span."""
         grade = self.grades.get(series.name)
         return grade if isinstance(grade, str) and grade else _span(series)
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.series)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         one = self.series[index.row()]
@@ -142,6 +132,7 @@ class DataPanel(Card):
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName("Series")
         self.list.setModel(self.model)
+        self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setItemDelegate(SeriesDelegate(self.model, self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

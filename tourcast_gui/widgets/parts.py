@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QStringListModel, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tourcast_core.series import Series
 from tourcast_gui import theme
 from tourcast_gui.text import caption
 
@@ -105,6 +106,18 @@ class EmptyHint(QLabel):
 
     def _follow(self) -> None:
         self.setVisible(not self._model.rowCount())
+
+
+class SeriesList(QStringListModel):
+    """Qt holds the names, since a view asks for the count of rows once for each of them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.series: list[Series] = []
+
+    def show(self, series: list[Series]) -> None:
+        self.series = series
+        self.setStringList([one.name for one in series])
 
 
 class Card(QFrame):
