@@ -12,8 +12,9 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
 from tourcast_core.periods import Frequency
 from tourcast_core.project import Data
-from tourcast_core.project.editing import listed, summed
+from tourcast_core.project.editing import summed
 from tourcast_core.series import Kind
+from tourcast_core.wording import listed
 from tourcast_gui.panels.data import DataPanel
 from tourcast_gui.session import Session
 from tourcast_gui.text import label, number

@@ -134,17 +134,28 @@ def _clearly_best(current: _Option, rivals: Sequence[_Option]) -> _Option:
     return min(better, key=lambda option: option.error, default=current)
 
 
-def _row(name: str, comparison: _Comparison) -> tuple[object, ...]:
+def _verb(series: Series, comparison: _Comparison) -> str:
+    """Days and weeks are only tried as months and longer, so for them any advice is a change."""
+    return "Use" if comparison.changes or series.frequency.in_days else "Keep"
+
+
+def _row(series: Series, comparison: _Comparison) -> tuple[object, ...]:
     chosen, usual = comparison.chosen, comparison.options[0]
-    advice = f"{'Use' if comparison.changes else 'Keep'} {chosen}"
-    return name, advice, *chosen.cells, usual.error, np.count_nonzero(~np.isnan(usual.misses))
+    advice = f"{_verb(series, comparison)} {chosen}"
+    return (
+        series.name,
+        advice,
+        *chosen.cells,
+        usual.error,
+        np.count_nonzero(~np.isnan(usual.misses)),
+    )
 
 
 def _chart(series: Series, comparison: _Comparison) -> Chart:
     options, chosen = comparison.options, comparison.chosen
     finding = (
-        f"Keep {chosen}: it misses a year's total by {chosen.error:.1%}, and nothing else is "
-        "clearly better."
+        f"{_verb(series, comparison)} {chosen}: it misses a year's total by {chosen.error:.1%}, "
+        "and nothing else is clearly better."
     )
     if comparison.changes:
         finding = (
@@ -200,7 +211,7 @@ def compute(panel: Panel, settings: AdviceSettings, progress: Progress) -> Resul
         f"{_YEARS_BEFORE} years of history. Keep the data as it is."
     )
     advice = [
-        _row(series.name, one)
+        _row(series, one)
         if one
         else (series.name, "Too few normal years", series.frequency.value, None, None, None, 0)
         for series, one in pairs

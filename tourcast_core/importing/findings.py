@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from tourcast_core.importing.choices import Changes, ImportChoices, named, offers
 from tourcast_core.importing.limits import check_cells
-from tourcast_core.importing.words import fold, listed
+from tourcast_core.importing.words import fold
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note
+from tourcast_core.wording import listed
 
 if TYPE_CHECKING:
     from tourcast_core.importing.axis import Axis
@@ -106,5 +107,5 @@ class Findings:
             by_reason.setdefault(one.reason, []).append(one)
         for reason, items in by_reason.items():
             fix = f" To keep one, set {named('include')}." if "include" in items[0].changes else ""
-            texts.append(f"Left out ({reason}): {listed([one.name for one in items])}.{fix}")
+            texts.append(f"Left out ({reason}): {listed([one.name for one in items], 3)}.{fix}")
         return tuple(Note(text) for text in texts)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tourcast_core.errors import TourCastError
-from tourcast_core.importing import words
 from tourcast_core.importing.axis import Axis
 from tourcast_core.importing.captions import undated
 from tourcast_core.importing.choices import ImportChoices, Question, named
@@ -27,6 +26,7 @@ from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note
 from tourcast_core.series import Kind, Series
+from tourcast_core.wording import listed
 
 PASTED = "Pasted table"
 _FIGURES_IN_A_TABLE = 12
@@ -134,7 +134,7 @@ def _state_sheets(book: Book, tables: list[Table], findings: Findings) -> None:
             f"Only “{name}”": {"sheets": (name,)} for name in read[:12] if len(read) > 1
         }
         offers |= {"All sheets": {"sheets": ()}} if findings.choices.sheets else {}
-        text = f"The figures come from {words.listed([f'“{name}”' for name in read])}."
+        text = f"The figures come from {listed([f'“{name}”' for name in read], 3)}."
         findings.assume(text, "sheets", sure=True, alternatives=offers)
 
 
@@ -151,7 +151,7 @@ def _series(book: Book, families: list[Family], findings: Findings) -> tuple[Ser
         fallback = (title if len(families) > 1 else "") or family.title or file_title(book.file)
         names = short_names([one.parts for one in described], fallback)
         if twice := [name for name, count in Counter(names).items() if count > 1]:
-            findings.assume(f"Series with the same heading were numbered: {words.listed(twice)}.")
+            findings.assume(f"Series with the same heading were numbered: {listed(twice, 3)}.")
         source = sources.get(family.sheet) or any_source
         for name, piece, one in zip(names, family.pieces, described, strict=True):
             if not findings.drops(name):

@@ -103,10 +103,6 @@ FOOTER = re.compile(r"©|(?:sources?|notes?|updated|last updated?)\b.*:|copyrigh
 SOURCE = re.compile(r"(?:#\s*)?(?:(?:data )?source|fuente|quelle|fonte|bron)s?\s*(?::|$)\s*", re.I)
 
 
-def listed(items: list[str]) -> str:
-    return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
-
-
 @lru_cache(maxsize=4096)
 def names_time(heading: str) -> bool:
     """Whether a heading names a period or a part of one, and no measure such as "Day trips"."""

@@ -13,7 +13,7 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.project.parts import Correction, Edit
 from tourcast_core.series import Kind, Series
-from tourcast_core.wording import listed as listed
+from tourcast_core.wording import listed
 
 _LAST_EDITS: WeakKeyDictionary[Series, tuple[object, Series, list[Remark]]] = WeakKeyDictionary()
 

@@ -78,3 +78,9 @@ def test_the_forecast_is_the_weighted_sum_of_the_members_it_lists():
 def test_ljung_box_equals_statsmodels():
     noise = np.random.default_rng(0).normal(size=80)
     assert ljung_box(noise, 12) == pytest.approx(acorr_ljungbox(noise, [12])["lb_pvalue"].item())
+
+
+def test_growth_on_a_collapsed_year_is_not_given():
+    result = forecast(monthly(seasonal(144) * closure(144, 120)))
+    assert result.table("years").frame["change"].notna().tolist() == [False, True]
+    assert "a year earlier" not in result.chart().finding

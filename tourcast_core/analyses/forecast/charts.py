@@ -13,9 +13,6 @@ from tourcast_core.models.recovery import current_shock
 from tourcast_core.series import Floats, Integers, Kind
 from tourcast_core.wording import amount, compared
 
-# Growth on a base that has all but vanished means nothing.
-_MOST_GROWTH = 3.0
-
 
 def first_view(forecast: Forecast) -> tuple[float, float]:
     """Enough of the past to judge the forecast by, without making it a sliver."""
@@ -33,8 +30,8 @@ def _finding(forecast: Forecast, count: int, total: Sum) -> str:
     lead = "About" if series.kind is Kind.COUNT or count == 1 else "An average of"
     low, high = map(amount, total.bounds[:2])
     sentence = f"{lead} {amount(total.value)} {span} (likely {low} to {high})"
-    if total.before > 0 and 0 <= total.value < _MOST_GROWTH * total.before:
-        return f"{sentence}, {compared(total.value / total.before - 1)} a year earlier."
+    if total.change >= -1:
+        return f"{sentence}, {compared(total.change)} a year earlier."
     return f"{sentence}."
 
 

@@ -94,8 +94,7 @@ def detail_rows(
     name, calibration = forecast.series.name, forecast.calibration
     years: list[Row] = []
     for year, actual, total in by_year(forecast, paths, year_start):
-        change = total.value / total.before - 1 if total.before > 0 else np.nan
-        years.append((name, str(year), total.value, *total.bounds, change, actual))
+        years.append((name, str(year), total.value, *total.bounds, total.change, actual))
     held = calibration.held if calibration.checked else (np.nan, np.nan)
     errors = record.error, record.naive_error, record.bias
     return (

@@ -11,7 +11,7 @@ import numpy as np
 
 from tourcast_core.analyses.forecast.making import Forecast
 from tourcast_core.analyses.forecast.settings import ForecastSettings
-from tourcast_core.analyses.forecast.sums import QUANTILES
+from tourcast_core.analyses.forecast.sums import COLLAPSED, QUANTILES, YEARS_BACK
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.planning.ledger import Ledger
@@ -19,8 +19,6 @@ from tourcast_core.series import Flags, Floats, Integers, Kind
 
 ACTUAL, PART_ACTUAL, FORECAST = range(3)
 _STEPS = 200  # between the quantiles that are kept
-# Growth is not meaningful on less than this share of the best of the five years before.
-_COLLAPSED, _YEARS_BACK = 0.5, 5
 
 
 def year_of(day: float, year_start: int) -> Period:
@@ -136,10 +134,10 @@ class Blocks:
     def growth(self, figures: Floats) -> tuple[Floats, Flags]:
         """The change on the year before, and where that year had collapsed, leaving none."""
         lag = self.first.frequency.per_year
-        padded = np.hstack([np.full((len(figures), (_YEARS_BACK + 1) * lag), np.nan), figures])
-        earlier = [padded[:, k * lag : k * lag + self.count] for k in range(_YEARS_BACK + 1)]
+        padded = np.hstack([np.full((len(figures), (YEARS_BACK + 1) * lag), np.nan), figures])
+        earlier = [padded[:, k * lag : k * lag + self.count] for k in range(YEARS_BACK + 1)]
         before = earlier[-1]
-        collapsed = (before <= 0) | (before < _COLLAPSED * np.fmax.reduce(earlier))
+        collapsed = (before <= 0) | (before < COLLAPSED * np.fmax.reduce(earlier))
         return figures / np.where(collapsed, np.nan, before) - 1, collapsed & ~np.isnan(figures)
 
     def of_base(self, figures: Floats, base: Period) -> Floats:
