@@ -16,7 +16,7 @@ from tourcast_gui.session import FORECAST, Session
 
 # The window takes the GIL back after each call into Qt. While a job runs Python code, it waits
 # this long every time.
-_SWITCH_SECONDS = 0.0002
+_SWITCH_SECONDS = 0.00002
 
 
 def run(path: Path | None) -> int:

@@ -81,6 +81,7 @@ def test_no_identifier_shows_and_every_control_has_a_name_in_any_analysis(start)
                     editor.edit.click()
                     words |= {*words_in(dialog := made.dialog(window))}
                     assert not nameless(dialog)
+                    assert dialog.focusWidget().accessibleName()  # an editor, and not Remove
                     dialog.close()
         assert not nameless(window)
     assert len(words) > 500

@@ -130,6 +130,7 @@ class TextEditor(Editor):
             completer = QCompleter(list(suggestions), self.line)
             self.line.setCompleter(completer)
             completer.activated.connect(self.edited)
+            self.line.setPlaceholderText(self.line.placeholderText() or f"Like {suggestions[-1]}")
             self.setToolTip(tip(f"{field.help} For example, {suggestions[-1]}."))
         self._hold(self.line)
 

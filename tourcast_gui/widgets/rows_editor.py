@@ -110,6 +110,7 @@ class RowsDialog(Dialog):
             self._add()
         self.resize(80 + 160 * len(self._columns), 380)
         self.present(label(field.help, "muted"), self.table, row(self.add, None))
+        self._rows[0][0].setFocus()
 
     def _read(self) -> Rows:
         """A row in which nothing was entered is no row."""
