@@ -172,13 +172,14 @@ class Session(QObject):
             shown = self.runs.get(self._shown)
             if shown is None or all(one.name != self.selected for one in shown.series):
                 self._shown = OVERVIEW
-            self.project_changed.emit()  # first, as the panels are slower to redo beside a job
-            if project.series:
-                self._start(OVERVIEW)
+            self.project_changed.emit()
             self.runs_changed.emit()
-        elif project.series and self._values(OVERVIEW) != self._overview_values:
-            self._start(OVERVIEW)
         self.drafts.changed.emit()
+        # Last, as the panels are slower to redo beside a job.
+        if project.series and (
+            project.data is not before.data or self._values(OVERVIEW) != self._overview_values
+        ):
+            self._start(OVERVIEW)
 
     def select(self, name: str) -> None:
         if name != self.selected:
