@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import threading
 import time
 
 import pytest
@@ -27,9 +28,8 @@ def die_in_a_worker(number, progress):
 def eager(monkeypatch):
     monkeypatch.setattr(module, "_WORTH_HIRING_SECONDS", 0)
     yield
-    for worker in multiprocessing.active_children():
-        worker.join(30)
     assert not multiprocessing.active_children()
+    assert "crew" not in [thread.name for thread in threading.enumerate()]
 
 
 def test_workers_share_a_long_list_and_the_order_is_kept():

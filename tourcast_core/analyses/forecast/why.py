@@ -153,7 +153,8 @@ def _in_a_shock(diagnosis: Diagnosis, shock: Shock, on_course: bool) -> str:
 
 def _method(forecast: Forecast, method: str) -> str:
     fitted, parts = forecast.test.fitted, forecast.parts
-    opening = f"{METHODS[method]}: {fitted.describe() if fitted else f'{len(parts)} models'}."
+    form = fitted.describe() if fitted and len(parts) < 2 else f"{len(parts)} models combined"
+    opening = f"{METHODS[method]}: {form}."
     ranked = sorted((part for part in parts if part.weight > 0), key=lambda part: -part.weight)
     if len(ranked) < 2:
         return opening
