@@ -237,3 +237,15 @@ def test_any_length_at_any_frequency_gets_an_ordered_range(frequency, length):
     figures = table[["lo95", "lo80", "forecast", "hi80", "hi95"]].to_numpy()
     assert figures.min() >= 0
     assert np.all(np.diff(figures) >= 0)
+
+
+def test_nothing_after_until_moves_a_shock_a_weight_a_total_or_a_range():
+    def tables(later):
+        parts = [seasonal(170, seed=seed) * closure(170, 120) for seed in range(2)]
+        rows = [np.append(row[:150], later * row[150:]) for row in (*parts, sum(parts))]
+        data = [monthly(row, name=name) for row, name in zip(rows, "ABT", strict=True)]
+        return [table.frame for table in forecast(*data, until="2017-06").tables]
+
+    changed = tables(np.random.default_rng(0).random(20) * 5)
+    assert all(one.equals(other) for one, other in zip(tables(1), changed, strict=True))
+    assert all(len(frame) for frame in changed)
