@@ -63,9 +63,15 @@ def _temporary_files_in(folder: str) -> Iterator[None]:
 
 
 def _remove(folder: Path) -> None:
-    with suppress(OSError):  # Under another name, work that is still running cannot add to it.
-        folder = folder.rename(folder.with_suffix(".gone"))
+    """Work that is still running would make the folder again, so a file holds its name."""
+    gone = folder.with_suffix(".gone")
+    with suppress(OSError):
+        folder.rename(gone)
+        folder.touch()
+    shutil.rmtree(gone, ignore_errors=True)
     shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        folder.unlink()
 
 
 def _stop(number: int, frame: object) -> None:
