@@ -1,8 +1,11 @@
 from tests.gui.monkey import DEEDS, Monkey
+from tourcast_gui.app import wait_for_jobs
 
 
 def test_random_actions_raise_nothing_and_leave_no_thread(window, tmp_path):
     monkey = Monkey(window, tmp_path, seed=1)
-    monkey.play(150)
+    for _ in range(150):
+        monkey.play(1)
+        wait_for_jobs(window.session)  # so that the seed alone decides what happens
     assert [fault for fault in monkey.faults if "a fault of our own" not in fault] == []
     assert len(monkey.done) > len(DEEDS) / 2
