@@ -1,8 +1,14 @@
+from tests.gui import made
 from tests.gui.monkey import DEEDS, Monkey
+from tourcast_core.analyses import ANALYSES
 from tourcast_gui.app import wait_for_jobs
 
 
-def test_random_actions_raise_nothing_and_leave_no_thread(window, tmp_path):
+def test_random_actions_raise_nothing_and_leave_no_thread(start, tmp_path):
+    # The Track panel is always there, and runs this analysis.
+    window = start((*made.ENTRIES, *(entry for entry in ANALYSES if entry.id == "track")))
+    window.session.adopt(made.project())
+    wait_for_jobs(window.session)
     monkey = Monkey(window, tmp_path, seed=1)
     for _ in range(150):
         monkey.play(1)

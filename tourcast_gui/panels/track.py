@@ -73,7 +73,7 @@ class TrackPanel(Card):
         project = self._session.project
         self.issue.setEnabled(bool(project.series))
         self.refresh.setEnabled(bool(project.series))
-        self.run.setEnabled(bool(project.issues) and TRACK in self._session.entries)
+        self.run.setEnabled(bool(project.issues))
         self.withdraw.setEnabled(bool(self.list.selectedItems()))
 
     def _withdraw(self) -> None:
