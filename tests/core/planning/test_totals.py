@@ -65,6 +65,55 @@ def test_names_with_several_parts_show_where_to_look_in_a_long_table():
     assert found(table) == sums(*expected)
 
 
+def regions(count, length=60):
+    """Markets, ten regions and the world, with the sums among them."""
+    columns = {f"m{k}": market(k, length) for k in range(count)}
+    expected = {f"r{r}": list(columns)[r::10] for r in range(10)}
+    expected["world"] = list(expected)
+    for total, parts in expected.items():
+        columns[total] = sum(columns[name] for name in parts)
+    return columns, expected
+
+
+@pytest.mark.parametrize(("count", "length"), [(100, 60), (280, 120)])
+def test_regions_are_found_anywhere_among_hundreds_of_markets(count, length):
+    columns, expected = regions(count, length)
+    order = np.random.default_rng(0).permutation(list(columns)).tolist()
+    assert found({name: columns[name] for name in order}) == sums(*expected.items())
+
+
+def test_regions_found_at_one_port_are_tried_at_the_others():
+    markets, expected = regions(50)
+    table = {}
+    for port in range(8):
+        own = {name: market(1000 * port + k) for k, name in enumerate(list(markets)[:50])}
+        for total, parts in expected.items():
+            own[total] = sum(own[name] for name in parts)
+        table |= {f"{port} · {name}": values for name, values in own.items()}
+    assert found(dict(sorted(table.items(), key=lambda item: item[0][::-1]))) == {
+        (f"{port} · {total}", frozenset(f"{port} · {name}" for name in parts))
+        for port in range(8)
+        for total, parts in expected.items()
+    }
+
+
+def test_a_closed_port_is_no_part_of_the_next_ones_total():
+    table = {"x · a": 0 * A, "x · b": 0 * A, "x · Total": 0 * A}
+    table |= {"y · a": A, "y · b": B, "y · Total": A + B}
+    assert found(table) == sums(("y · Total", ["y · a", "y · b"]))
+
+
+def test_each_port_may_have_a_total_known_by_its_name():
+    table = {"x · a": A, "x · b": B, "x · Total": A + B + 0.3 * C}
+    table |= {"y · a": D, "y · b": E, "y · Total": D + E + 0.2 * C}
+    assert found(table) == sums(*((f"{p} · Total", [f"{p} · a", f"{p} · b"]) for p in "xy"))
+
+
+def test_a_small_neighbour_is_no_part_of_a_total_that_one_market_all_but_fills():
+    columns = {"T": 500 * A + B, "a": 500 * A, "c": C, "b": B}
+    assert found(columns) == sums(("T", "ab"))
+
+
 def test_gaps_rounding_and_a_late_starter_do_not_hide_a_total():
     gappy, late = A.copy(), C.copy()
     gappy[[7, 58]], late[:30] = np.nan, np.nan
