@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit
 
 from benchmarks.harness import ROOT
 from tourcast_core.periods import Period
@@ -87,6 +87,10 @@ def _on_many_series(window: MainWindow, folder: Path) -> None:
     dialog.findChild(QComboBox).setCurrentIndex(1)
     _stall(window, f"making {many} quarterly", dialog.ok.click)
     _stall(window, "removing one of them", window.edits.remove.trigger)
+    window.edits.rename.trigger()
+    dialog = QApplication.activeModalWidget()
+    dialog.findChild(QLineEdit).setText("Another name")
+    _stall(window, "renaming one of them", dialog.ok.click)
     _stall(window, "saving them", partial(window.files.saving.save_to, folder / "many"))
     _stall(window, "undoing", session.undo)
     session.run("forecast")

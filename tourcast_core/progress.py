@@ -42,6 +42,7 @@ class Progress:
     `report` hears how far the job is, and `preview` gets a partial result that is worth showing.
     Both are called on the job's threads. `workers` caps the cores in use. `processes` lets
     `spread` start other processes, which needs the main script to be guarded by `__name__`.
+    `give_way` is called between steps, and may hold the job up for more urgent work.
     """
 
     def __init__(
@@ -50,9 +51,10 @@ class Progress:
         preview: Callable[[Result], None] | None = None,
         workers: int | None = None,
         processes: bool = False,
+        give_way: Callable[[], None] | None = None,
     ) -> None:
         self._report = report
-        self._preview = preview
+        self._preview, self._give_way = preview, give_way
         self._workers, self._processes = workers, processes
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
@@ -66,6 +68,8 @@ class Progress:
         """Raise Cancelled if the user has asked to stop."""
         if self._cancelled.is_set():
             raise Cancelled
+        if self._give_way:
+            self._give_way()
 
     def begin(self, stage: str, total: int = 0) -> None:
         with self._lock:

@@ -13,10 +13,7 @@ from tourcast_gui.autosave import Autosave
 from tourcast_gui.faults import Faults
 from tourcast_gui.main_window import MainWindow
 from tourcast_gui.session import FORECAST, Session
-
-# The window takes the GIL back after each call into Qt. While a job runs Python code, it waits
-# this long every time.
-_SWITCH_SECONDS = 0.00002
+from tourcast_gui.smoothness import favour_the_window
 
 
 def run(path: Path | None) -> int:
@@ -70,7 +67,7 @@ def application(*arguments: str) -> QApplication:
     running = QApplication.instance()
     app = running if isinstance(running, QApplication) else QApplication(["tourcast", *arguments])
     app.setApplicationName("TourCast")
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    favour_the_window(app)
     if QLocale().language() is QLocale.Language.C:  # no locale is set, so thousands would run on
         QLocale.setDefault(QLocale(QLocale.Language.English))
     return app

@@ -71,9 +71,8 @@ class Edits(QObject):
     def _chosen(self) -> tuple[list[str], str]:
         """The names of the selected series, and how a step in the Edit menu speaks of them."""
         names = [one.name for one in self._panel.chosen]
-        return names, shortened(names[0], 40) if len(
-            names
-        ) == 1 else f"{number(len(names), 0)} series"
+        several = f"{number(len(names), 0)} series"
+        return names, shortened(names[0], 40) if len(names) == 1 else several
 
     def _attempt(self, step: str, edit: Callable[[Data], Data]) -> None:
         try:
@@ -83,7 +82,10 @@ class Edits(QObject):
 
     def _show_values(self) -> None:
         names, words = self._chosen()
-        take = partial(self._session.edit, f"Correct {words}")
+
+        def take(corrected: Data) -> None:
+            self._session.edit_with(f"Correct {words}", lambda _: corrected)
+
         ValuesDialog(self._window, self._data, names[0], take)
 
     def _rename(self) -> None:
@@ -91,8 +93,8 @@ class Edits(QObject):
         line = _name_box(names[0])
 
         def rename() -> None:
-            if line.text() != names[0]:
-                self._session.edit(f"Rename {words}", self._data.renamed(names[0], line.text()))
+            if (name := self._data.free_name(line.text(), names[0])) != names[0]:
+                self._session.edit_with(f"Rename {words}", lambda d: d.renamed(names[0], name))
 
         Dialog(self._window, "Rename", "Rename", rename).present(
             label(f"New name of {words}"), line
@@ -111,11 +113,9 @@ class Edits(QObject):
         line, alone = _name_box(""), QCheckBox("Remove its members from the list")
 
         def group() -> None:
-            data = self._data.grouped(line.text(), names)
-            name = data.groups[-1].name
+            name, dropped = self._data.free_name(line.text()), names if alone.isChecked() else []
             step = f"Sum into {shortened(name, 40)}"
-            self._session.edit(step, data.without(names) if alone.isChecked() else data)
-            self._session.select(name)
+            self._session.edit_with(step, lambda d: d.grouped(name, names).without(dropped), name)
 
         said = [label(one.text, "warning" if one.warning else "muted") for one in remarks]
         dialog = Dialog(self._window, "Sum into a group", "Sum", group)
@@ -124,10 +124,7 @@ class Edits(QObject):
 
     def _coarsen(self) -> None:
         names, words = self._chosen()
-        finest = max(one.frequency.per_year for one in self._panel.chosen)
-        if any(self._data.edit_of(name).scale for name in names):
-            plain = self._data.rescaled(names, None)
-            finest = max(plain.named(name).frequency.per_year for name in names)
+        finest = max(one.per_year for one in self._data.frequencies_as_read(names))
         scales = [None, *(one for one in Frequency if one.per_year < finest)]
         scale, month, edit = QComboBox(), QComboBox(), self._data.edit_of(names[0])
         scale.addItems([one.value.capitalize() if one else "As in the data" for one in scales])

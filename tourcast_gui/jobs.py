@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from tourcast_core.errors import Cancelled
 from tourcast_core.progress import Progress, Status
+from tourcast_gui.smoothness import RightOfWay, collect_young_garbage
 
 if TYPE_CHECKING:
     from tourcast_core.result import Result
@@ -37,7 +38,7 @@ class Job:
 class _Worker(QThread):
     """Keeps only its latest news, so a fast job cannot flood the window."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, give_way: Callable[[], None]) -> None:
         super().__init__()
         self.job = job
         self.status = Status(job.title, 0, 0, None)
@@ -45,7 +46,8 @@ class _Worker(QThread):
         self.previewed: Result | None = None
         self.outcome: Any = None
         self.error: BaseException | None = None
-        self.progress = Progress(self._hear, self._see if job.preview else None, processes=True)
+        see = self._see if job.preview else None
+        self.progress = Progress(self._hear, see, processes=True, give_way=give_way)
         self.setStackSize(_STACK_BYTES)
 
     def _hear(self, status: Status) -> None:
@@ -69,6 +71,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._wanted: dict[str, _Worker] = {}
         self._alive: list[_Worker] = []  # dropping a running QThread aborts the process
+        self._way = RightOfWay()
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
 
@@ -87,12 +90,14 @@ class Jobs(QObject):
 
     def start(self, job: Job) -> None:
         self._drop(job.lane)
-        worker = self._wanted[job.lane] = _Worker(job)
+        worker = self._wanted[job.lane] = _Worker(job, self._way.give)
         self._alive.append(worker)
         worker.finished.connect(self._poll)
-        gc.disable()  # a collection on a worker could destroy a Qt object there and crash
+        if not self._timer.isActive():
+            gc.disable()  # a collection on a worker could destroy a Qt object there and crash
+            self._way.begin()
+            self._timer.start()
         worker.start()
-        self._timer.start()
         self.changed.emit()
 
     def cancel(self, lane: str) -> None:
@@ -103,6 +108,7 @@ class Jobs(QObject):
     def shut_down(self) -> None:
         for lane in list(self._wanted):
             self._drop(lane)
+        self._way.release()
         for worker in self._alive:
             worker.wait()
         self._poll()
@@ -118,9 +124,10 @@ class Jobs(QObject):
             elif self._wanted.get(worker.job.lane) is worker:
                 _preview(worker)
         if self._alive:
-            _collect_garbage()
-        else:
+            collect_young_garbage()
+        elif self._timer.isActive():
             self._timer.stop()
+            self._way.end()
             gc.enable()
         self.changed.emit()
 
@@ -143,10 +150,3 @@ def _preview(worker: _Worker) -> None:
     if worker.job.preview and latest is not None and latest is not worker.previewed:
         worker.previewed = latest
         worker.job.preview(latest)
-
-
-def _collect_garbage() -> None:
-    """Collect the young generations. The oldest would stall the window, so it waits for idle."""
-    counts, thresholds = gc.get_count(), gc.get_threshold()
-    if counts[0] > thresholds[0]:
-        gc.collect(1 if counts[1] > thresholds[1] else 0)

@@ -123,24 +123,22 @@ class Session(QObject):
         self.change(step, self.project.with_data(data))
         self.said.emit(f"{step}: done. Edit > Undo takes it back.")
 
-    def edit_with(self, step: str, edit: Callable[[Data], Data]) -> None:
+    def edit_with(self, step: str, edit: Callable[[Data], Data], select: str = "") -> None:
         """With many series it is a job, which is redone if the data changes meanwhile."""
         project = self.project
-        if len(project.series) <= _QUICK_TO_EDIT:
-            self.edit(step, edit(project.data))
-            return
 
-        def work(_: Progress) -> tuple[Data, object]:
-            data = edit(project.data)
-            return data, (data.series, data.notes)  # worked out here, and kept by the data
-
-        def done(outcome: tuple[Data, object]) -> None:
+        def done(data: Data) -> None:
             if self.project.data is project.data:
-                self.edit(step, outcome[0])
+                self.edit(step, data)
+                if select:
+                    self.select(select)
             elif self.project.id == project.id:
-                self.edit_with(step, edit)
+                self.edit_with(step, edit, select)
 
-        self.jobs.start(Job(f"edit {step}", step, work, done))
+        if len(project.series) <= _QUICK_TO_EDIT:
+            done(edit(project.data))
+        else:
+            self.jobs.start(Job(f"edit {step}", step, lambda _: edit(project.data).ready(), done))
 
     def adopt(self, project: Project) -> None:
         """Replace what is open. Undo brings it back."""

@@ -1,9 +1,14 @@
 """Progress, previews, Cancel, and closing in the middle of a job."""
 
+import gc
 import threading
+import weakref
+
+from PySide6.QtCore import Qt
 
 from tests.gui import made
-from tourcast_gui.app import wait_for_jobs
+from tourcast_gui import smoothness
+from tourcast_gui.app import application, wait_for_jobs
 from tourcast_gui.jobs import Job
 
 
@@ -65,3 +70,37 @@ def test_a_fault_is_reported_with_its_details_and_the_work_survives(forecast):
     made.press(forecast, panel.run)
     assert "a fault of our own" in forecast.banner.details
     assert forecast.session.shown is before
+
+
+def test_a_job_waits_for_a_busy_window_and_goes_on_once_it_rests(window, monkeypatch):
+    monkeypatch.setattr(smoothness, "_LONGEST_WAIT_SECONDS", 60)
+    began, passed = threading.Event(), threading.Event()
+
+    def work(progress):
+        began.set()
+        progress.check()
+        passed.set()
+
+    window.session.jobs.start(Job("lane", "", work))
+    assert began.wait(30) and not passed.wait(0.05)
+    wait_for_jobs(window.session)
+    assert passed.is_set()
+
+
+def test_a_window_that_never_rests_does_not_stop_a_job(window):
+    passed = threading.Event()
+    window.session.jobs.start(Job("lane", "", lambda progress: (progress.check(), passed.set())))
+    assert passed.wait(30)
+
+
+def test_old_garbage_is_collected_once_the_planner_looks_elsewhere(window):
+    class Ring:
+        pass
+
+    ring = Ring()
+    ring.itself, watch = ring, weakref.ref(ring)
+    gc.collect(1)
+    del ring
+    assert watch()
+    application().applicationStateChanged.emit(Qt.ApplicationState.ApplicationInactive)
+    assert not watch()

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,14 @@ if TYPE_CHECKING:
 _UNTOUCHED = Edit()
 
 
+class _Derived(NamedTuple):
+    """By key, for removed series too."""
+
+    made: dict[str, Series]
+    remarks: dict[str, list[Remark]]
+    frequencies: dict[str, Frequency]
+
+
 @dataclass(frozen=True)
 class Data:
     """Edits and groups refer to a series by its key, which no rename or new reading changes.
@@ -44,13 +52,13 @@ class Data:
 
     @cached_property
     def series(self) -> tuple[Series, ...]:
-        made = self._derived[0]
+        made = self._derived.made
         return tuple(made[key].trimmed() if key in self.edits else made[key] for key in self.names)
 
     @cached_property
     def names(self) -> dict[str, str]:
         """The name of each listed series, by its key."""
-        made = self._derived[0]
+        made = self._derived.made
         return {key: made[key].name for key in made if not self._edit(key).removed}
 
     @cached_property
@@ -60,7 +68,7 @@ class Data:
     @cached_property
     def removed(self) -> dict[str, str]:
         """The name of each series that can be brought back, by its key."""
-        return {key: one.name for key, one in self._derived[0].items() if key not in self.names}
+        return {key: one.name for key, one in self._derived.made.items() if key not in self.names}
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -78,7 +86,7 @@ class Data:
             if len(source.used) < len(source.series):
                 count = f"{len(source.used):,} of the {len(source.series):,} series"
                 notes.append(Note(f"{title}{count} are in use. The rest were not ticked."))
-        made, remarks = self._derived
+        made, remarks, _ = self._derived
         for key, said in remarks.items():
             if key in self.names or not self._edit(key).removed:
                 notes += [Note(one.text, self.names.get(key), one.warning) for one in said]
@@ -88,17 +96,21 @@ class Data:
             notes.append(Note(text, warning=True))
         return tuple(notes)
 
+    def ready(self) -> Data:
+        """With all that follows from the edits worked out, so that presenting it is quick."""
+        _ = self.series, self.keys, self.removed, self.notes
+        return self
+
     def _edit(self, key: str) -> Edit:
         return self.edits.get(key, _UNTOUCHED)
 
     @cached_property
-    def _derived(self) -> tuple[dict[str, Series], dict[str, list[Remark]]]:
-        made: dict[str, Series] = {}
-        remarks: dict[str, list[Remark]] = {}
+    def _derived(self) -> _Derived:
+        made, remarks, frequencies = derived = _Derived({}, {}, {})
         taken = {edit.name.casefold() for edit in self.edits.values() if edit.name}
 
         def add(key: str, series: Series, origin: str) -> None:
-            edit = self._edit(key)
+            edit, frequencies[key] = self._edit(key), series.frequency
             name = edit.name or _unused(series.name, origin, taken)
             if name != series.name:
                 series = replace(series, name=name, label=series.label or series.name)
@@ -121,7 +133,7 @@ class Data:
                 remarks[key] = [Remark(f"The group {name} is left out. {problem}", warning=True)]
             else:
                 add(key, total, "group")
-        return made, remarks
+        return derived
 
     def key(self, name: str) -> str:
         if name not in self.keys:
@@ -130,7 +142,7 @@ class Data:
 
     def named(self, name: str) -> Series:
         """A series with its edits, including any gaps that they leave at either end."""
-        return self._derived[0][self.key(name)]
+        return self._derived.made[self.key(name)]
 
     def edit_of(self, name: str) -> Edit:
         return self._edit(self.key(name))
@@ -140,13 +152,17 @@ class Data:
         origin = self.key(name).partition("/")[0]
         return int(origin) if origin.isdigit() else None
 
+    def frequencies_as_read(self, names: Sequence[str]) -> set[Frequency]:
+        """Those that the series have without their own coarsening."""
+        return {self._derived.frequencies[self.key(name)] for name in names}
+
     def with_source(self, source: Source, number: int | None = None) -> Data:
         """With one more source, or with a new reading of source `number`. The edits stay."""
         number = len(self.sources) if number is None else number
         return replace(self, sources=(*self.sources[:number], source, *self.sources[number + 1 :]))
 
     def renamed(self, name: str, to: str) -> Data:
-        return self._changed([self.key(name)], name=self._free(to, name))
+        return self._changed([self.key(name)], name=self.free_name(to, name))
 
     def without(self, names: Sequence[str]) -> Data:
         if set(names) >= set(self.keys):
@@ -173,7 +189,7 @@ class Data:
         return plain._changed(changing, scale=scale, year_start=year_start)
 
     def grouped(self, name: str, members: Sequence[str]) -> Data:
-        name = self._free(name)
+        name = self.free_name(name)
         summed(name, [self.named(member) for member in members])  # raises if it cannot be done
         group = Group(name, tuple(self.key(member) for member in members))
         return replace(self, groups=(*self.groups, group))
@@ -199,7 +215,8 @@ class Data:
         edits = {**self.edits, **{key: replace(self._edit(key), **changes) for key in keys}}
         return replace(self, edits={k: edit for k, edit in edits.items() if edit != _UNTOUCHED})
 
-    def _free(self, name: str, own: str | None = None) -> str:
+    def free_name(self, name: str, own: str | None = None) -> str:
+        """A typed name, tidied, unless a series other than `own` has it."""
         if not (name := " ".join(name.split())):
             raise TourCastError("Type a name.")
         for other, which in ((self.names, "a series"), (self.removed, "a removed series")):

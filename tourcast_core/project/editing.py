@@ -115,9 +115,8 @@ def summed(name: str, members: Sequence[Series]) -> tuple[Series, list[Remark]]:
     total = np.zeros(max(one.last.since(first) for one in members) + 1)
     for one in members:
         before = one.first.since(first)
-        total += np.pad(
-            one.values, (before, len(total) - before - len(one)), constant_values=np.nan
-        )
+        total[before : before + len(one)] += one.values
+        total[:before] = total[before + len(one) :] = np.nan
     source = "; ".join(dict.fromkeys(one.source for one in members if one.source))
     whole = Series(name, first, total, f"Sum of {names}", members[0].unit, source)
     group = whole.trimmed()

@@ -125,7 +125,7 @@ def _opened(document: Any, decoder: Decoder, entries: Sequence[Entry], shared_on
         decoder.part(tuple[Issue, ...], document["issues"]),
     )
     # This also works the edits out, here and not on the window's thread.
-    if not project.series and not project.data.removed:
+    if not project.data.ready().series and not project.data.removed:
         raise ValueError("no series")
     lead = "Some saved settings do not fit this version of TourCast, and are not used."
     warning = " ".join([lead, *dict.fromkeys(decoder.dropped)]) if decoder.dropped else ""
