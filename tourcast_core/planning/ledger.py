@@ -12,6 +12,11 @@ from tourcast_core.planning.tree import Tree
 from tourcast_core.series import Floats, Kind, Series
 
 
+def shares_of(edges: Floats, start: float, stop: float) -> Floats:
+    """How much of each period, given by the days at its edges, lies in a stretch of days."""
+    return np.diff(np.clip(edges, start, stop)) / np.diff(edges)
+
+
 @dataclass(frozen=True, eq=False)
 class Ledger:
     """`model` has a row for each series from `first` on, and adds up as `tree` says.
@@ -43,7 +48,7 @@ class Ledger:
 
     def shares(self, start: float, stop: float) -> Floats:
         """How much of each period, past and to come, lies in a stretch of days."""
-        return np.diff(np.clip(self.edges, start, stop)) / np.diff(self.edges)
+        return shares_of(self.edges, start, stop)
 
     def weights(self, row: int, period: Period) -> Floats:
         """What each period, past and to come, adds to a series' figure for a longer period."""

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
+from tourcast_core.analyses.forecast import sums
 from tourcast_core.analyses.forecast.making import Forecast
 from tourcast_core.analyses.forecast.settings import ForecastSettings
-from tourcast_core.analyses.forecast.sums import COLLAPSED, QUANTILES, YEARS_BACK
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.planning.ledger import Ledger
-from tourcast_core.series import Flags, Floats, Integers, Kind
+from tourcast_core.series import Floats, Integers, Kind
 
 ACTUAL, PART_ACTUAL, FORECAST = range(3)
-_STEPS = 200  # between the quantiles that are kept
 
 
 def year_of(day: float, year_start: int) -> Period:
@@ -38,37 +36,38 @@ def typed_year(text: str, year_start: int, what: str) -> Period:
 class Blocks:
     """`shares` has how much of each period (a row) lies in each block (a column).
 
-    The blocks from `opening` on hold forecasts. For those, `misses` has each series' quantiles of
-    the outcome less the forecast, along its last axis.
+    The blocks from `opening` on hold forecasts.
     """
 
     ledger: Ledger
+    forecasts: Sequence[Forecast]
+    seed: int
     first: Period
     shares: Floats
-    opening: int
-    misses: Floats
+    _missed: dict[int, Floats] = field(default_factory=dict)
 
     @staticmethod
     def of(
         ledger: Ledger, forecasts: Sequence[Forecast], scale: Frequency, settings: ForecastSettings
     ) -> Blocks:
-        own, edges = ledger.first, ledger.edges
-        first = Period.of(scale, 1970, 1, settings.year_start)
-        coarser = scale.per_year < own.frequency.per_year
-        if not coarser or not (own.frequency.in_days or own.containing(first.day).day == first.day):
-            first = own
-        first = first.containing(edges[0] - 1) + 1
-        days = first.days(first.containing(edges[-1]).since(first) + 1)
-        shares = np.column_stack([ledger.shares(*pair) for pair in pairwise(days)])
-        opening = int(shares[ledger.past :].any(axis=0).argmax())
-        misses = np.empty((len(forecasts), shares.shape[1] - opening, _STEPS + 1), np.float32)
-        for row, one in enumerate(forecasts):
-            weights = shares[-one.values.size :, opening:]
-            if one.series.kind is Kind.RATE:
-                weights = weights / shares[:, opening:].sum(axis=0)
-            sums = np.sort(((one.paths(settings.seed) - one.values) @ weights).T)
-            misses[row] = sums[:, np.linspace(0, sums.shape[1] - 1, _STEPS + 1).round().astype(int)]
-        return Blocks(ledger, first, shares, opening, misses)
+        first, count = ledger.first + -ledger.past, ledger.edges.size - 1
+        blocks = sums.whole_blocks(first, count, scale, settings.year_start)
+        return Blocks(ledger, forecasts, settings.seed, *blocks)
+
+    @cached_property
+    def opening(self) -> int:
+        return int(self.shares[self.ledger.past :].any(axis=0).argmax())
+
+    def _misses(self, row: int) -> Floats:
+        one = self.forecasts[row]
+        weights = sums.weights_of(self.shares[:, self.opening :], one.series.kind)
+        return sums.misses(one, one.paths(self.seed), weights)
+
+    @cached_property
+    def _spreads(self) -> Floats:
+        """The outcome less the forecast, by quantile, series and block."""
+        rows = range(len(self.forecasts))
+        return np.stack([np.quantile(self._misses(row), sums.QUANTILES, 0) for row in rows], 1)
 
     @property
     def count(self) -> int:
@@ -91,8 +90,7 @@ class Blocks:
 
     def gathered(self, rows: Floats) -> Floats:
         """Figures for every period, past and to come, by block. A block with a gap is NaN."""
-        sums = np.nan_to_num(rows) @ self.shares / self._divisors
-        return np.where(np.isnan(rows) @ self.shares > 0, np.nan, sums)
+        return sums.gathered(rows, self.shares) / self._divisors
 
     @cached_property
     def _past(self) -> Floats:
@@ -107,8 +105,8 @@ class Blocks:
         ledger = self.ledger
         actuals = np.hstack([ledger.history, np.full_like(ledger.model, np.nan)])
         reached = ~np.isnan(ledger.no_shock)
-        sums = self.gathered(np.where(reached, ledger.no_shock, actuals))
-        return np.where(reached @ self.shares > 0, sums, np.nan)
+        path = self.gathered(np.where(reached, ledger.no_shock, actuals))
+        return np.where(reached @ self.shares > 0, path, np.nan)
 
     @cached_property
     def states(self) -> Integers:
@@ -118,10 +116,8 @@ class Blocks:
 
     def bounds(self, figures: Floats) -> Floats:
         """At each of QUANTILES, NaN for actuals. An override moves a range as a whole."""
-        tree, steps = self.ledger.tree, [round(_STEPS * share) for share in QUANTILES]
-        bounds = np.full((len(steps), *figures.shape), np.nan)
-        misses = np.moveaxis(self.misses[:, :, steps], 2, 0)
-        bounds[:, :, self.opening :] = figures[:, self.opening :] + misses
+        tree, bounds = self.ledger.tree, np.full((len(sums.QUANTILES), *figures.shape), np.nan)
+        bounds[:, :, self.opening :] = figures[:, self.opening :] + self._spreads
         lowest = self.figures(self.ledger.model * tree.known) + tree.floors[:, None]
         return np.where(self.states == ACTUAL, np.nan, np.maximum(bounds, lowest))
 
@@ -129,16 +125,9 @@ class Blocks:
         """Of the outcome passing the figure by `shortfall` or more."""
         if self.states[row, place] == ACTUAL:
             return float(shortfall <= 0)
-        return float(np.mean(self.misses[row, place - self.opening] >= shortfall))
-
-    def growth(self, figures: Floats) -> tuple[Floats, Flags]:
-        """The change on the year before, and where that year had collapsed, leaving none."""
-        lag = self.first.frequency.per_year
-        padded = np.hstack([np.full((len(figures), (YEARS_BACK + 1) * lag), np.nan), figures])
-        earlier = [padded[:, k * lag : k * lag + self.count] for k in range(YEARS_BACK + 1)]
-        before = earlier[-1]
-        collapsed = (before <= 0) | (before < COLLAPSED * np.fmax.reduce(earlier))
-        return figures / np.where(collapsed, np.nan, before) - 1, collapsed & ~np.isnan(figures)
+        if row not in self._missed:
+            self._missed[row] = self._misses(row)
+        return float(np.mean(self._missed[row][:, place - self.opening] >= shortfall))
 
     def of_base(self, figures: Floats, base: Period) -> Floats:
         """Each figure as a share of the same part of the base year."""

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tourcast_core.analyses.forecast.sums import growth
 from tourcast_core.analyses.forecast.tables import FIGURES
 from tourcast_core.analyses.outlook.blocks import ACTUAL, Blocks
 from tourcast_core.analyses.outlook.plan import Outlook, Page
@@ -69,7 +70,7 @@ def recent(page: Page, blocks: Blocks) -> Flags:
 def _cells(page: Page) -> tuple[Page, Blocks, Flags, dict[str, Any]]:
     blocks = page.blocks
     figures = blocks.figures(page.final)
-    change, collapsed = blocks.growth(figures)
+    change, collapsed = growth(figures, blocks.first.frequency.per_year)
     reasons, typed = np.full(figures.shape, "", dtype=object), np.zeros(figures.shape, dtype=bool)
     for outcome in page.outcomes:
         if (place := blocks.place(outcome.period)) is not None:
