@@ -1,7 +1,8 @@
-"""Remembering slow work, where the arguments that report progress are no part of the key."""
+"""Remembering slow work, and sparing a batch job needless searches for garbage."""
 
 from __future__ import annotations
 
+import gc
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
@@ -10,8 +11,16 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
+def collect_less_often() -> None:
+    """For a process of our own with no window. Results are many small objects with no cycles."""
+    gc.set_threshold(100_000)
+
+
 class Memory(Generic[T]):
-    """The `size` outcomes that were last asked for. Safe to use from any thread."""
+    """The `size` outcomes that were last asked for. Safe to use from any thread.
+
+    Unlike with `lru_cache`, the arguments that report progress are no part of the key.
+    """
 
     def __init__(self, size: int) -> None:
         self._size, self._lock = size, threading.Lock()

@@ -23,7 +23,7 @@ Outcome = TypeVar("Outcome")
 
 _REPORT_SECONDS = 0.05
 # A process takes about a second to start, and about 200 MB.
-_WORTH_HIRING_SECONDS, _MOST_PROCESSES, _BATCH_SECONDS = 2.5, 7, 0.2
+_WORTH_STARTING_SECONDS, _MOST_PROCESSES, _BATCH_SECONDS = 2.5, 7, 0.2
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,6 @@ class Progress:
 
         Threads are enough because the kernels release the GIL.
         """
-
         self.begin(stage, len(items))
         outcomes: dict[int, Outcome] = {}
         waiting = iter(range(len(items)))
@@ -134,7 +133,7 @@ class Progress:
         """
         if not self._processes:
             return self.map(stage, lambda item: work(item, self), items)
-        from tourcast_core.workers import Crew
+        from tourcast_core.workers import Crew, at_hand
 
         self.begin(stage, len(items))
         crew, times, counted = Crew(partial(_unwatched, work), items), [], 0
@@ -147,10 +146,16 @@ class Progress:
                     times.append(time.monotonic() - started)
                 else:
                     time.sleep(0.005)
-                # The first items may have waited for kernels to load, so they set no pace.
-                pace = statistics.median(times[-5:]) if spare and len(times) >= 5 else 0.0
-                if pace * len(crew.waiting) > _WORTH_HIRING_SECONDS:
-                    crew.hire(spare, math.ceil(_BATCH_SECONDS / pace))
+                # The first item may have waited for kernels to load, so it sets no pace.
+                pace = (
+                    statistics.median(times[max(len(times) - 5, 1) :])
+                    if spare and len(times) > 2
+                    else 0.0
+                )
+                left = pace * len(crew.waiting)
+                if left > _WORTH_STARTING_SECONDS or (left > _BATCH_SECONDS and at_hand()):
+                    batch = math.ceil(_BATCH_SECONDS / pace)
+                    crew.hire(spare, batch, left > _WORTH_STARTING_SECONDS)
                     spare = 0
                 done = len(crew.outcomes)
                 self.advance(done - counted)

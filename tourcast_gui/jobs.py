@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from tourcast_core.errors import Cancelled
 from tourcast_core.progress import Progress, Status
+from tourcast_core.workers import dismiss_resting
 from tourcast_gui.smoothness import RightOfWay, collect_young_garbage
 
 if TYPE_CHECKING:
@@ -111,6 +112,7 @@ class Jobs(QObject):
         self._way.release()
         for worker in self._alive:
             worker.wait()
+        dismiss_resting()
         self._poll()
 
     def _drop(self, lane: str) -> None:

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tourcast_core import progress as module
+from tourcast_core import workers
 from tourcast_core.errors import Cancelled
 from tourcast_core.progress import Progress
 
@@ -26,8 +27,9 @@ def die_in_a_worker(number, progress):
 
 @pytest.fixture(autouse=True)
 def eager(monkeypatch):
-    monkeypatch.setattr(module, "_WORTH_HIRING_SECONDS", 0)
+    monkeypatch.setattr(module, "_WORTH_STARTING_SECONDS", 0)
     yield
+    workers.dismiss_resting()
     assert not multiprocessing.active_children()
     assert "crew" not in [thread.name for thread in threading.enumerate()]
 
@@ -42,6 +44,26 @@ def test_workers_share_a_long_list_and_the_order_is_kept():
     assert heard[-1].done == heard[-1].total == 2000
 
 
+def test_the_next_list_goes_to_the_same_worker_unless_it_is_about_to_leave(monkeypatch):
+    def hands():
+        outcomes = Progress(workers=2, processes=True).spread("Squaring", square, range(2000))
+        return {process for _, process in outcomes}
+
+    first = hands()
+    assert len(first) == 2 and hands() == first
+    monkeypatch.setattr(workers, "_STAY_SECONDS", 0)
+    assert hands() & first == {os.getpid()}
+    assert not multiprocessing.active_children()
+
+
+def test_a_worker_that_died_at_rest_costs_nothing():
+    progress = Progress(workers=2, processes=True)
+    progress.spread("Squaring", square, range(2000))
+    (resting,) = multiprocessing.active_children()
+    resting.kill()
+    assert [value for value, _ in progress.spread("Again", square, range(9))][-1] == 64
+
+
 def test_what_a_lost_worker_held_is_still_done():
     progress = Progress(workers=2, processes=True)
     assert progress.spread("Counting", die_in_a_worker, range(80)) == list(range(80))
@@ -52,3 +74,4 @@ def test_cancelling_stops_the_list(processes):
     progress = Progress(lambda status: status.done > 7 and progress.cancel(), None, 2, processes)
     with pytest.raises(Cancelled):
         progress.spread("Squaring", square, range(100_000))
+    assert not multiprocessing.active_children()

@@ -12,6 +12,7 @@ from tourcast_core import __version__
 from tourcast_core.analyses import ANALYSES
 from tourcast_core.cli.interrupts import abrupt_interrupts, private_temporary_files
 from tourcast_core.errors import TourCastError
+from tourcast_core.memory import collect_less_often
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _PROJECT_COMMANDS = {
@@ -37,6 +38,7 @@ def data_commands() -> list[Command]:
 
 
 def _run(name: str, summary: str, arguments: Sequence[str]) -> int:
+    collect_less_often()
     from tourcast_core.cli import projects, run
 
     if name in _PROJECT_COMMANDS:
