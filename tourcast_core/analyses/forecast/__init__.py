@@ -77,7 +77,13 @@ def edit_totals(together: Together, settings: ForecastSettings, analysis: str) -
 
 
 def _compute(panel: Panel, settings: ForecastSettings, progress: Progress) -> Result:
-    together = forecast_together(panel, settings, progress)
+    return explained(forecast_together(panel, settings, progress), panel, settings, progress)
+
+
+def explained(
+    together: Together, panel: Panel, settings: ForecastSettings, progress: Progress
+) -> Result:
+    """The result for forecasts that are already made, and may reach past the horizon."""
     made = together.forecasts
     forecasts = [made[one.name] for one in panel.chosen if one.name in made]
     shares = progress.spread("Explaining", partial(_share, settings), forecasts)

@@ -120,10 +120,11 @@ def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Res
     plan = yearly = outlook.ANALYSIS.compute(panel, settings, progress)
     if settings.by != "yearly":
         yearly = outlook.ANALYSIS.compute(panel, replace(settings, by="yearly"), progress)
-    made = forecast.ANALYSIS.compute(panel, settings, progress)
+    together = baseline_of(panel, settings, progress).together
+    made = forecast.explained(together, panel, settings, progress)
     scoring = scores.PredictivitySettings(year_start=settings.year_start, seed=settings.seed)
     scored = scores.compute(panel, scoring, progress)
-    summary = Summary(yearly, panel.chosen, baseline_of(panel, settings, progress).together.sums)
+    summary = Summary(yearly, panel.chosen, together.sums)
     sections = tuple(_sections(plan, made, scored, summary, settings))
     placed = [chart for section in sections for chart in section.charts]
     models = [replace(t, title=_MODEL_TITLES.get(t.id, t.title)) for t in made.tables]
