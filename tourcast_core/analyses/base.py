@@ -111,10 +111,13 @@ class Analysis(Generic[S]):
         self, series: Sequence[Series], settings: S | None = None, progress: Progress | None = None
     ) -> Result:
         settings = settings or self.settings()
-        panel, notes = apply_scope(series, settings)
+        panel, notes = self.scoped(series, settings)
         result = self.compute(panel, in_years_of(panel, settings), progress or Progress())
         provenance = Provenance(self.id, settings, fingerprint(series), __version__)
         return replace(result, notes=(*notes, *result.notes), provenance=provenance)
+
+    def scoped(self, series: Sequence[Series], settings: S) -> tuple[Panel, list[Note]]:
+        return apply_scope(series, settings)
 
 
 def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Note]]:

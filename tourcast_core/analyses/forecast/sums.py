@@ -77,7 +77,7 @@ def first_year(forecast: Forecast, paths: Floats) -> tuple[int, Sum]:
     weights = weights_of(np.ones(count), series.kind)
     earlier = series.values[len(series) % lag :].reshape(-1, lag)[:, :count] @ weights
     value, bounds = (
-        forecast.values[:count] @ weights,
+        float(forecast.values[:count] @ weights),
         np.quantile(paths[:, :count] @ weights, QUANTILES),
     )
     return count, Sum(value, tuple(bounds), growth(np.append(earlier, value), 1)[0][-1])

@@ -58,7 +58,7 @@ def forecast_together(
     panel: Panel, settings: ForecastSettings, progress: Progress, reach: Reach = lambda last: last
 ) -> Together:
     series, chosen = {s.name: s for s in panel.everything}, {s.name for s in panel.chosen}
-    sums, notes = _current(_sums(panel, settings), series)
+    sums, notes = sums_in(panel, settings)
     others = totals.remainder_names(sums, list(series))
     related = [group for group in totals.families(sums) if chosen & set(_members(group))]
     ends: dict[str, Period] = {}
@@ -128,6 +128,10 @@ def _rests(
 
 def _members(sums: Sequence[Sum]) -> list[str]:
     return list(dict.fromkeys(name for one in sums for name in (*one.parts, one.total)))
+
+
+def sums_in(panel: Panel, settings: ForecastSettings) -> tuple[list[Sum], list[Note]]:
+    return _current(_sums(panel, settings), {one.name: one for one in panel.everything})
 
 
 def _sums(panel: Panel, settings: ForecastSettings) -> Sequence[Sum]:

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.forecast import edit_totals
-from tourcast_core.analyses.outlook import annexes, charts, findings
+from tourcast_core.analyses.outlook import annexes, charts, choosing, findings
 from tourcast_core.analyses.outlook.plan import Outlook, Planned, outlook_of, planned
 from tourcast_core.analyses.outlook.settings import OutlookSettings
 from tourcast_core.analyses.outlook.tables import outlook_tables
 from tourcast_core.planning.scenarios import RecoveryPath
 from tourcast_core.progress import Progress
-from tourcast_core.result import FollowUp, Result
+from tourcast_core.result import FollowUp, Note, Result
+from tourcast_core.series import Series
 
 __all__ = ["ANALYSIS", "OutlookSettings", "Planned", "planned"]
 
@@ -61,4 +62,11 @@ def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Res
     )
 
 
-ANALYSIS = Analysis("outlook", OutlookSettings, _compute)
+class _Outlook(Analysis[OutlookSettings]):
+    def scoped(
+        self, series: Sequence[Series], settings: OutlookSettings
+    ) -> tuple[Panel, list[Note]]:
+        return choosing.scoped(series, settings)
+
+
+ANALYSIS = _Outlook("outlook", OutlookSettings, _compute)

@@ -15,6 +15,7 @@ from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.analyses.forecast.together import Family, Together, forecast_together
 from tourcast_core.analyses.forecast.why import on_totals, warnings_on
 from tourcast_core.analyses.outlook.blocks import Blocks, year_of
+from tourcast_core.analyses.outlook.choosing import places_of
 from tourcast_core.backtest import Plan, backtest
 from tourcast_core.memory import Memory
 from tourcast_core.models.shocks.diagnosis import Shock, diagnose
@@ -53,6 +54,7 @@ class Sheet:
         totals = np.abs(ledger.model[[split.total for split in ledger.tree.splits]])
         empty = rests[~(sizes > 1e-9 * totals.max(axis=1, keepdims=True)).any(axis=1)]
         kept = ~np.isin(self.shown, empty)
+        kept |= not kept.any()  # as nothing else was asked for
         return replace(self, shown=self.shown[kept], places=self.places[kept])
 
     def by(self, scale: Frequency) -> Blocks:
@@ -86,11 +88,11 @@ def _baseline(panel: Panel, settings: ForecastSettings, progress: Progress) -> B
         return last.containing((year_of((last + 1).day - 1, settings.year_start) + 1).day - 1)
 
     together = forecast_together(panel, settings, progress, to_year_end)
-    paths = progress.map("Tracing the no-shock paths", _no_shock, together.families)
+    paths = _no_shock_paths(together.families, progress)
     alike: dict[object, list[tuple[Family, Floats]]] = defaultdict(list)
     for family, path in zip(together.families, paths, strict=True):
         alike[family.first, family.values.shape[1]].append((family, path))
-    places = _places(panel, together)
+    places = places_of(panel, together, settings.series)
     sheets = [_sheet(group, places, settings) for group in alike.values()]
     notes = [
         Note(text, name, warning=True)
@@ -100,18 +102,6 @@ def _baseline(panel: Panel, settings: ForecastSettings, progress: Progress) -> B
     ]
     notes = [*together.notes, *notes, *on_totals(together, settings.reconcile)]
     return Baseline(sheets, together, *_base_year(panel, settings.year_start), notes)
-
-
-def _places(panel: Panel, together: Together) -> dict[str, float]:
-    """The file's order. A remainder follows its parts, if they and their total are all chosen."""
-    places = {one.name: float(place) for place, one in enumerate(panel.chosen)}
-    for family in together.families:
-        for split in family.tree.splits:
-            *parts, rest = (family.series[row] for row in split.parts)
-            names = [one.name for one in (family.series[split.total], *parts)]
-            if places.keys() >= set(names):
-                places[rest.name] = max(places[one.name] for one in parts) + 0.5
-    return places
 
 
 def main_shock(series: Series) -> Shock | None:
@@ -133,28 +123,43 @@ def _base_year(panel: Panel, year_start: int) -> tuple[Period, bool]:
     return year_of(after.day, year_start) + -1, shock is not None
 
 
-def _no_shock(family: Family) -> Floats:
-    """What the automatic forecast would have said on the eve of the family's main shock.
+def _no_shock_paths(families: Sequence[Family], progress: Progress) -> list[Floats]:
+    """What the automatic forecast would have said on the eve of each family's main shock.
 
-    It runs from the shock to the end of the forecast, and adds up as the forecast does.
+    A path runs from the shock to the end of the forecast, and adds up as the forecast does.
     """
-    tree, leaves = family.tree, np.flatnonzero(family.tree.ranks == 0)
-    top = family.series[int(tree.ranks.argmax())]
+    paths = progress.map("Finding the shocks", _since_the_shock, families)
+    eves, rows = [], []
+    for family, path in zip(families, paths, strict=True):
+        start = family.first + (family.values.shape[1] - path.shape[1])
+        for row in np.flatnonzero(family.tree.ranks == 0) if path.size else ():
+            before = family.series[row].between(None, start + -1)
+            if len(before) >= start.frequency.per_year and before.last.since(start) == -1:
+                eves.append((before, path.shape[1]))
+                rows.append(path[row])
+    traced = progress.spread("Tracing the no-shock paths", _unshaken, eves)
+    for own, forecast in zip(rows, traced, strict=True):
+        own[:] = own if forecast is None else forecast
+    for family, path in zip(families, paths, strict=True):
+        tree, free = family.tree, np.zeros(path.shape, dtype=bool)
+        Tree(tree.splits, free, tree.floors, np.abs(path)).settle(path, free, changed=False)
+    return paths
+
+
+def _since_the_shock(family: Family) -> Floats:
+    """The actuals and then the forecast, or no periods at all if there was no shock."""
+    top = family.series[int(family.tree.ranks.argmax())]
     if (shock := main_shock(top)) is None:
         return np.empty((len(family.series), 0))
     start = top.first + shock.start
-    past = max(family.first.since(start), 0)
-    paths = np.hstack([np.nan_to_num(aligned(family.series, start, past)), family.values])
-    start = family.first + -past
-    for row in leaves:
-        before = family.series[row].between(None, start + -1)
-        if len(before) >= start.frequency.per_year and before.last.since(start) == -1:
-            plan = Plan((len(before),), paths.shape[1])
-            test = backtest(before, models.BY_ID["auto"].model, plan)
-            paths[row] = paths[row] if test.last_failure else test.forecasts[0]
-    free = np.zeros(paths.shape, dtype=bool)
-    Tree(tree.splits, free, tree.floors, np.abs(paths)).settle(paths, free, changed=False)
-    return paths
+    actuals = aligned(family.series, start, max(family.first.since(start), 0))
+    return np.hstack([np.nan_to_num(actuals), family.values])
+
+
+def _unshaken(eve: tuple[Series, int], _: Progress) -> Floats | None:
+    before, horizon = eve
+    test = backtest(before, models.BY_ID["auto"].model, Plan((len(before),), horizon))
+    return None if test.last_failure else test.forecasts[0]
 
 
 def _sheet(

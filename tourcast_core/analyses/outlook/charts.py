@@ -32,7 +32,7 @@ class _Deferred(Chart):
     @staticmethod
     def of(id: str, title: str, series: Series, draw: Callable[[], Chart]) -> Chart:
         chart, name = object.__new__(_Deferred), series.name
-        vars(chart).update(id=id, title=f"{name}: {title}", series=name, source=series.source)
+        vars(chart).update(id=id, title=title, series=name, source=series.source)
         vars(chart)["_draw"] = draw
         return chart
 
@@ -58,7 +58,11 @@ def series_charts(page: Page, row: int) -> Iterator[Chart]:
         ("lost", "against the no-shock path", drawing.lost, shaken),
     ):
         if offered:
-            yield _Deferred.of(id, title, series, draw)
+            yield _Deferred.of(id, f"{series.name}: {title}", series, draw)
+    # A remainder is not among the data, so the window could not otherwise reach its chart.
+    for rest in page.remainders.get(row, ()):
+        title = f"{ledger.series[rest].name}: outlook"
+        yield _Deferred.of("other", title, series, _Drawing(page, rest).outlook)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tourcast_core.analyses.base import Panel, apply_scope, find_names, in_years_of
+from tourcast_core.analyses.base import Panel, find_names, in_years_of
 from tourcast_core.analyses.outlook.baseline import Baseline, Sheet, baseline_of
 from tourcast_core.analyses.outlook.blocks import Blocks, typed_year
+from tourcast_core.analyses.outlook.choosing import scoped
 from tourcast_core.analyses.outlook.settings import OutlookSettings
 from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.ranges import LEVELS
@@ -57,6 +58,15 @@ class Page:
     @cached_property
     def shown(self) -> set[int]:
         return set(self.sheet.shown.tolist())
+
+    @cached_property
+    def remainders(self) -> dict[int, list[int]]:
+        """Those that are shown, by the row of their total."""
+        found: dict[int, list[int]] = {}
+        for split in self.ledger.tree.splits:
+            if (rest := int(split.parts[-1])) in self.shown:
+                found.setdefault(split.total, []).append(rest)
+        return found
 
     @property
     def blocks(self) -> Blocks:
@@ -187,7 +197,7 @@ def planned(
 ) -> list[Planned]:
     """The outlook of each chosen series and remainder, at the scale of the data."""
     found = []
-    panel, _ = apply_scope(series, settings)
+    panel, _ = scoped(series, settings)
     outlook = outlook_of(panel, in_years_of(panel, settings), progress or Progress())
     for page, row in outlook.listed:
         one, model = page.ledger.series[row], page.sheet.forecasts[row].values

@@ -52,6 +52,32 @@ def test_years_are_actuals_and_then_the_same_forecast_as_everywhere():
     assert cells(result, column="lo80")["a", "2025"] < values["a", "2025"]
 
 
+def test_the_remainder_can_be_asked_for_and_has_its_charts():
+    whole = run()
+    alone = ANALYSIS.run(PANEL, OutlookSettings(series=("other",)))
+    assert cells(alone).to_dict() == cells(whole)[["Other"]].to_dict()
+    assert alone.chart().title == whole.chart("other", "Total").title == "Other: outlook"
+    assert alone.chart().finding == whole.chart("other", "Total").finding
+    both = ANALYSIS.run(PANEL, OutlookSettings(series=("Other", "a")))
+    assert list(both.table("volume").frame["series"]) == ["a", "Other"]
+    with pytest.raises(TourCastError, match="no series “Other”"):
+        ANALYSIS.run(PANEL[:3], OutlookSettings(series=("Other",)))
+
+
+def test_a_remainder_comes_after_all_that_is_beneath_its_total():
+    series = named(Total=A + B + C + 0.01 * D, c=C, X=A + B, a=A, b=B)
+    names = run(series).table("volume").frame["series"]
+    assert list(names) == ["Total", "c", "X", "a", "b", "Other"]
+
+
+def test_the_forecasts_years_are_the_outlooks():
+    series = named(a=A[:144])
+    years, result = forecast(*series).table("years").frame, run(series)
+    ahead = result.table().frame.tail(2)
+    for key in ("lo80", "hi95", "change"):
+        assert years[key].to_numpy() == pytest.approx(ahead[key].to_numpy())
+
+
 def test_the_base_year_is_before_the_shock_and_growth_on_a_collapse_is_withheld():
     result = run()
     assert cells(result, column="of_base")["a", "2023"] == A[132:144].sum() / A[84:96].sum()
