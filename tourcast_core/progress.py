@@ -7,7 +7,7 @@ import statistics
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -94,6 +94,13 @@ class Progress:
         """Offer a partial result, which is built only if somebody is watching."""
         if self._preview is not None:
             self._preview(build())
+
+    def each(self, stage: str, items: Sequence[Item]) -> Iterator[Item]:
+        """Go through the items as one stage, for steps in Python that are too short to share."""
+        self.begin(stage, len(items))
+        for item in items:
+            yield item
+            self.advance()
 
     def map(
         self, stage: str, work: Callable[[Item], Outcome], items: Sequence[Item]
