@@ -7,12 +7,10 @@ import pandas as pd
 from benchmarks.harness import best_time, panel
 from tourcast_core.analyses.combine import ANALYSIS, CombineSettings
 from tourcast_core.backtest import forget_backtests
-from tourcast_core.combine import BY_ID
 from tourcast_core.result import Result
 
 PANELS = ("australia_markets", "taiwan", "new_zealand")
 COMPARED = ("sa", "gfcm", "tv-gfcm")
-QUICK = tuple(id for id in BY_ID if id not in ("mlp", "svr", "rbfn"))
 
 
 def study(name: str, **settings: object) -> Result:
@@ -51,9 +49,9 @@ def varying(panels: tuple[str, ...] = PANELS) -> pd.DataFrame:
 
 def latency() -> None:
     markets = panel("taiwan")[:1]
-    settings = CombineSettings(scale="quarterly", until="2019-12", methods=QUICK)
+    settings = CombineSettings(scale="quarterly", until="2019-12")
     seconds = best_time(lambda: (forget_backtests(), ANALYSIS.run(markets, settings)))
-    print(f"One market and horizon, without scikit-learn: {seconds:.2f} s")
+    print(f"One market and horizon: {seconds:.2f} s")
 
 
 if __name__ == "__main__":

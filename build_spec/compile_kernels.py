@@ -88,7 +88,7 @@ def _choices(settings: Any) -> Iterator[dict[str, Any]]:
         if field.name in ("scale", "year_start") or field.many:
             continue
         for value in (False, True) if field.type is bool else field.choices or ():
-            if value != field.default and value not in ("prophet", "mlp", "svr", "rbfn"):
+            if value != field.default and value != "prophet":
                 yield {field.name: value}
 
 

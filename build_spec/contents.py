@@ -28,7 +28,6 @@ _UNUSED_FILES = re.compile(
             r"^PySide6/opengl32sw",
             r"^holidays/locale/.*\.pot?$",
             r"^matplotlib/mpl-data/sample_data/",
-            r"^sklearn/datasets/(data|descr|images|tests)/",
             # The user's own copies must match their graphics driver and their font settings.
             r"^lib(stdc\+\+|gcc_s|fontconfig|freetype)\.so",
         )

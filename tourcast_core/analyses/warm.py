@@ -12,13 +12,13 @@ from tourcast_core.periods import Frequency, Period
 from tourcast_core.progress import Progress
 from tourcast_core.series import Series
 
-# In the order that a planner comes to them. Prophet and scikit-learn have nothing to compile, and
-# would hold up the window while they load.
+# In the order that a planner comes to them. Prophet has nothing to compile, and would hold up the
+# window while it loads.
 _STEPS: tuple[tuple[str, dict[str, Any]], ...] = (
     ("overview", {}),
     ("forecast", {}),
     ("predictivity", {}),
-    ("combine", {"methods": ("gfcm", "na-fcm", "tv-gfcm"), "latest": 12}),
+    ("combine", {"latest": 12}),
     *(("forecast", {"model": model.id}) for model in MODELS[1:] if model.id != "prophet"),
 )
 

@@ -11,9 +11,10 @@ from typing import ClassVar
 import numpy as np
 
 from tourcast_core.backtest import Backtest
+from tourcast_core.kernels import kernel
 from tourcast_core.models.base import Model
 from tourcast_core.progress import Progress
-from tourcast_core.series import Flags, Floats
+from tourcast_core.series import Flags, Floats, Integers
 
 # Random methods are run this often, and their forecasts averaged.
 TRIALS = 10
@@ -113,17 +114,21 @@ def combined(
     forecasts, weights = np.full(first.forecasts.shape, np.nan), None
     edges = [step - 1 for step in combiner.steps if step <= stacked.shape[1]] + [stacked.shape[1]]
     spans = [(holdout.step - 1, holdout.step)] if holdout else list(pairwise(edges))
-    for start, stop in pairwise([*_lesson_rows(first, combiner, holdout), len(stacked)]):
-        for team in set(teams[start:stop].tolist()) - {0}:
-            rows = start + np.flatnonzero(teams[start:stop] == team)
-            playing = present[rows[0]]
-            usable = (teams[:stop] & team) == team
-            own = stacked[:stop, :, playing]
-            values, rule = _teach(first, own, usable, start, spans, combiner, progress)
-            forecasts[rows] = values[rows]
-            if rows[-1] == len(stacked) - 1 and rule.weights is not None:
-                weights = np.zeros(len(members))
-                weights[playing] = rule.weights
+    lessons = [*_lesson_rows(first, combiner, holdout), len(stacked)]
+    for team in set(teams[lessons[0] :].tolist()) - {0}:
+        own, usable = teams == team, (teams & team) == team
+        playing = present[own.argmax()]
+        theirs, rows = np.ascontiguousarray(stacked[:, :, playing]), np.flatnonzero(own)
+        cuts = np.searchsorted(rows, lessons).tolist()
+        for (start, stop), (low, high) in zip(pairwise(lessons), pairwise(cuts), strict=True):
+            if low < high:
+                values, rule = _teach(
+                    first, theirs[:stop], usable, start, spans, combiner, progress
+                )
+                forecasts[rows[low:high]] = values[rows[low:high]]
+        if own[-1] and rule.weights is not None:
+            weights = np.zeros(len(members))
+            weights[playing] = rule.weights
     lowest, highest = np.fmin.reduce(stacked, axis=-1), np.fmax.reduce(stacked, axis=-1)
     forecasts = forecasts.clip(lowest - _LEEWAY * abs(lowest), highest + _LEEWAY * abs(highest))
     failures = {origin: first.failures[origin] for origin in first.origins[teams == 0].tolist()}
@@ -156,21 +161,44 @@ def _teach(
     A span of steps with too few errors keeps the rule of the one before. The first is returned.
     """
     count, _, size = forecasts.shape
-    origin, values = test.origins[row], np.full(forecasts.shape[:2], np.nan)
+    values, season = np.full(forecasts.shape[:2], np.nan), test.series.frequency.season
     rule: Rule = WeightedMean(np.full(size, 1 / size))
-    rules, sequence, unit = [], usable, 1.0
+    rules, sequence, unit = [], usable[:count], 1.0
     for near, far in spans:
         progress.check()
-        ages, actuals = origin - 1 - near - test.origins[:count], test.actuals[:count, near]
-        known = usable & (ages >= 0) & ~np.isnan(actuals)
-        if size > 1 and np.count_nonzero(known) >= combiner.fewest and actuals[known].any():
-            unit, sequence = np.abs(actuals[known]).mean(), known | (usable & (ages < 0))
-            # Rounding gives a random search the very same problem in any unit.
-            past, seen = (forecasts[known, near] / unit).round(7), (actuals[known] / unit).round(7)
-            past, season = np.ascontiguousarray(past), test.series.frequency.season
-            rule = combiner.learn(Evidence(past, seen, ages[known] * 1.0, near + 1, season))
+        past, seen, ages, rows, level = _known(
+            forecasts, test.actuals, test.origins, usable, row, near
+        )
+        if size > 1 and seen.size >= combiner.fewest and level > 0:
+            unit, sequence = level, rows
+            rule = combiner.learn(Evidence(past, seen, ages, near + 1, season))
         else:
             rule = rule.further()
         values[sequence, near:far] = unit * rule.apply(forecasts[sequence, near:far] / unit)
         rules.append(rule)
     return values, rules[0]
+
+
+@kernel
+def _known(
+    forecasts: Floats, actuals: Floats, origins: Integers, usable: Flags, row: int, near: int
+) -> tuple[Floats, Floats, Floats, Flags, float]:
+    """One step's evidence at `row`; its rows together with the later ones; and its unit."""
+    count, _, size = forecasts.shape
+    past, seen, ages = np.empty((count, size)), np.empty(count), np.empty(count)
+    rows, known, total = np.empty(count, np.bool_), 0, 0.0
+    for t in range(count):
+        age = origins[row] - 1 - near - origins[t]
+        rows[t] = usable[t] and (age < 0 or not np.isnan(actuals[t, near]))
+        if rows[t] and age >= 0:
+            for member in range(size):
+                past[known, member] = forecasts[t, near, member]
+            seen[known], ages[known] = actuals[t, near], age
+            known, total = known + 1, total + abs(actuals[t, near])
+    unit = total / known
+    # Rounding gives a random search the very same problem in any unit.
+    for t in range(known):
+        seen[t] = np.rint(seen[t] / unit * 1e7) / 1e7
+        for member in range(size):
+            past[t, member] = np.rint(past[t, member] / unit * 1e7) / 1e7
+    return past[:known], seen[:known], ages[:known], rows, unit

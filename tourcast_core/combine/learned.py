@@ -1,20 +1,25 @@
-"""Combinations learnt by scikit-learn: a perceptron, support vectors and an RBF network."""
+"""Combinations by machine learning: a perceptron, support vectors and an RBF network."""
 
 from __future__ import annotations
 
-import warnings
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any, ClassVar
 
 import numpy as np
 
 from tourcast_core.combine.base import TRIALS, Combiner, Evidence, Rule
+from tourcast_core.combine.perceptron import network_outputs, train_network
+from tourcast_core.combine.radial import spread_centres, squared_distances
+from tourcast_core.combine.support import support_weights
 from tourcast_core.series import Floats
 
 Predictor = Callable[[Floats], Floats]
+
+_RIDGE = 0.01
 
 
 @dataclass(frozen=True)
@@ -33,11 +38,6 @@ class Learned(Combiner):
     def train(self, inputs: Floats, outputs: Floats, option: Any, seed: int) -> Predictor: ...
 
     def learn(self, evidence: Evidence) -> Rule:
-        from sklearn import config_context
-        from sklearn.exceptions import ConvergenceWarning
-
-        # Training is cut short on purpose. A filter that is put back would not be thread-safe.
-        warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn")
         centre, spread = evidence.actuals.mean(), max(evidence.actuals.std(), 0.01)
         inputs, outputs = (
             (evidence.forecasts - centre) / spread,
@@ -49,11 +49,8 @@ class Learned(Combiner):
             predict = self.train(inputs[:cut], outputs[:cut], option, first_seed)
             return float(evidence.shares[cut:] @ np.abs(predict(inputs[cut:]) - outputs[cut:]))
 
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            option = min(self.grid, key=error)
-            trained = [
-                self.train(inputs, outputs, option, first_seed + n) for n in range(self.trials)
-            ]
+        option = min(self.grid, key=error)
+        trained = [self.train(inputs, outputs, option, first_seed + n) for n in range(self.trials)]
         return _MeanPrediction(trained, centre, spread)
 
 
@@ -65,7 +62,8 @@ class _MeanPrediction(Rule):
 
     def apply(self, forecasts: Floats) -> Floats:
         inputs = (forecasts.reshape(-1, forecasts.shape[-1]) - self.centre) / self.spread
-        mean = np.mean([predict(inputs) for predict in self.predictors], axis=0)
+        inputs = np.ascontiguousarray(inputs)
+        mean = sum(predict(inputs) for predict in self.predictors) / len(self.predictors)
         return np.asarray(self.centre + self.spread * mean).reshape(forecasts.shape[:2])
 
 
@@ -76,18 +74,8 @@ class Perceptron(Learned):
     grid = (0.03, 0.1, 0.3)
 
     def train(self, inputs: Floats, outputs: Floats, option: Any, seed: int) -> Predictor:
-        from sklearn.neural_network import MLPRegressor
-
-        network = MLPRegressor(
-            hidden_layer_sizes=(2 * inputs.shape[1],),
-            learning_rate_init=option,
-            max_iter=50,
-            tol=1e-3,
-            shuffle=False,
-            random_state=seed,
-        )
-        predict: Predictor = network.fit(inputs, outputs).predict
-        return predict
+        network = train_network(inputs, outputs, 2 * inputs.shape[1], option, seed)
+        return partial(network_outputs, network)
 
 
 @dataclass(frozen=True)
@@ -98,11 +86,17 @@ class SupportVectors(Learned):
     trials = 1
 
     def train(self, inputs: Floats, outputs: Floats, option: Any, seed: int) -> Predictor:
-        from sklearn.svm import SVR
+        form, penalty = option
+        scale = 1 / (inputs.shape[1] * inputs.var() or 1.0)
 
-        machine = SVR(kernel=option[0], C=option[1], max_iter=20_000)
-        predict: Predictor = machine.fit(inputs, outputs).predict
-        return predict
+        def likeness(rows: Floats) -> Floats:
+            if form == "rbf":
+                return np.exp(-scale * squared_distances(rows, inputs))
+            products = rows @ inputs.T
+            return products if form == "linear" else scale**3 * products * products * products
+
+        weights, intercept = support_weights(likeness(inputs), outputs, penalty)
+        return lambda rows: likeness(rows) @ weights + intercept
 
 
 @dataclass(frozen=True)
@@ -112,15 +106,16 @@ class RadialBasis(Learned):
     grid = (1.0, 2.0, 4.0)
 
     def train(self, inputs: Floats, outputs: Floats, option: Any, seed: int) -> Predictor:
-        from sklearn.cluster import kmeans_plusplus
-        from sklearn.linear_model import Ridge
-
-        nodes = min(2 * inputs.shape[1], len(np.unique(inputs, axis=0)))
-        centres = kmeans_plusplus(inputs, nodes, random_state=seed)[0]
+        size = inputs.shape[1]
+        centres = inputs[spread_centres(inputs, min(2 * size, len(inputs)), seed)]
 
         def hidden(rows: Floats) -> Floats:
-            distances = ((rows[:, None] - centres) ** 2).mean(axis=-1)
-            return np.asarray(np.exp(-distances / (2 * option**2)))
+            return np.exp(squared_distances(rows, centres) / (-2 * size * float(option) ** 2))
 
-        output = Ridge(alpha=0.01).fit(hidden(inputs), outputs)
-        return lambda rows: np.asarray(output.predict(hidden(rows)))
+        # Ridge regression, with an intercept that bears no penalty.
+        levels = hidden(inputs)
+        usual, level = levels.sum(axis=0) / len(levels), outputs.sum() / len(levels)
+        levels -= usual
+        system = levels.T @ levels + _RIDGE * np.eye(len(centres))
+        weights = np.linalg.solve(system, outputs @ levels)
+        return lambda rows: (hidden(rows) - usual) @ weights + level

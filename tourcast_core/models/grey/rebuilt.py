@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -38,17 +39,27 @@ class RebuiltGrey(Model, Fitted):
         values = history.values
         if np.count_nonzero(values > 0) < rolling.SHORTEST or np.any(values < 0):
             return self._plain.forecast(history, horizon)
-        diagnosis = diagnose(history)
-        factors = _factors(diagnosis, values.size + horizon)
-        latest = rolling.latest_adjusted(values, factors, _latest_break(diagnosis), rolling.LONGEST)
-        if not latest.size:
-            latest = rolling.latest_adjusted(values, factors, 0, 1)
-        apart = (latest * _OTHER_LEVEL < latest[-1:]) | (latest > latest[-1:] * _OTHER_LEVEL)
-        latest = latest[np.flatnonzero(apart).max(initial=-1) + 1 :]
-        return _capped(self._plain.project(history, factors, latest, horizon), diagnosis)
+        factors, latest, ceiling = _footing(history, horizon)
+        return np.minimum(self._plain.project(history, factors, latest, horizon), ceiling)
 
     def describe(self) -> str:
         return f"{self._plain.name} on up to {rolling.LONGEST} values since the latest break"
+
+
+@lru_cache(maxsize=256)
+def _footing(history: Series, horizon: int) -> tuple[Floats, Floats, Floats | float]:
+    """The seasonal factors, the values to stand on and a ceiling, which the four models share."""
+    values, diagnosis = history.values, diagnose(history)
+    factors = _factors(diagnosis, values.size + horizon)
+    latest = rolling.latest_adjusted(values, factors, _latest_break(diagnosis), rolling.LONGEST)
+    if not latest.size:
+        latest = rolling.latest_adjusted(values, factors, 0, 1)
+    apart = (latest * _OTHER_LEVEL < latest[-1:]) | (latest > latest[-1:] * _OTHER_LEVEL)
+    return (
+        factors,
+        latest[np.flatnonzero(apart).max(initial=-1) + 1 :],
+        _ceiling(diagnosis, horizon),
+    )
 
 
 def _factors(diagnosis: Diagnosis, length: int) -> Floats:
@@ -68,9 +79,9 @@ def _latest_break(diagnosis: Diagnosis) -> int:
     return max([*turns, *diagnosis.jumps], default=0)
 
 
-def _capped(path: Floats, diagnosis: Diagnosis) -> Floats:
+def _ceiling(diagnosis: Diagnosis, horizon: int) -> Floats | float:
     """A rebound is steep, but ends at about the level that was lost."""
     if not diagnosis.shocks or diagnosis.shocks[-1].state is not State.ONGOING:
-        return path
+        return np.inf
     known = len(diagnosis.series)
-    return np.minimum(path, diagnosis.usual(diagnosis.shocks[-1], known + path.size)[known:])
+    return diagnosis.usual(diagnosis.shocks[-1], known + horizon)[known:]
