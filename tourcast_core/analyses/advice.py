@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
 from tourcast_core.analyses.base import Analysis, Panel, Scope
+from tourcast_core.analyses.limits import limit_fits
 from tourcast_core.analyses.predictivity.charts import SIGNIFICANT
 from tourcast_core.analyses.predictivity.columns import SCALE
 from tourcast_core.analyses.predictivity.windows import PAPER_SCALES, at_scales
@@ -59,7 +62,7 @@ class _Option:
     years: int | None
     misses: Floats
 
-    @property
+    @cached_property
     def error(self) -> float:
         return float(mean_known(self.misses))
 
@@ -99,27 +102,30 @@ def _normal_years(series: Series, yearly: Series) -> list[Period]:
     ][-_MOST_YEARS:]
 
 
-def _compare(series: Series, settings: AdviceSettings, progress: Progress) -> _Comparison | None:
+def _compare(settings: AdviceSettings, series: Series, progress: Progress) -> _Comparison | None:
     scales = at_scales(series, (*PAPER_SCALES, Frequency.YEARLY), settings.year_start)
     has_years = scales and scales[-1].frequency is Frequency.YEARLY
     targets = _normal_years(series, scales[-1]) if has_years else []
     if len(targets) < FEWEST_PAIRS:
         return None
 
-    def attempt(data: Series, years: int | None) -> _Option:
+    def attempt(data: Series, years: int | None = None, whole: _Option | None = None) -> _Option:
         year = data.frequency.per_year
-        origins = tuple(data.first.containing(one.day).since(data.first) for one in targets)
-        plan = Plan(origins, year, window=years and years * year)
+        origins = [data.first.containing(one.day).since(data.first) for one in targets]
+        # Where there are no more years than that, the forecast is the one from the whole history.
+        shared = whole.misses[: bisect_right(origins, years * year)] if years and whole else ()
+        plan = Plan(tuple(origins[len(shared) :]), year, window=years and years * year)
         test = backtest(data, BY_ID[settings.model].model, plan, progress)
         totals = test.actuals.sum(axis=1)
-        return _Option(data, years, np.abs(ratio(test.forecasts.sum(axis=1) - totals, totals)))
+        misses = np.abs(ratio(test.forecasts.sum(axis=1) - totals, totals))
+        return _Option(data, years, np.append(shared, misses))
 
-    options = [attempt(data, None) for data in scales]
+    options = [attempt(data) for data in scales]
     if np.isnan(options[0].error):
         return None
     at_scale = _clearly_best(options[0], options[1:])
     available = targets[-1].since(scales[-1].first)
-    shorter = [attempt(at_scale.series, years) for years in _LENGTHS if years < available]
+    shorter = [attempt(at_scale.series, years, at_scale) for years in _LENGTHS if years < available]
     return _Comparison(options + shorter, _clearly_best(at_scale, shorter))
 
 
@@ -201,9 +207,10 @@ def _follow_ups(
 
 
 def compute(panel: Panel, settings: AdviceSettings, progress: Progress) -> Result:
-    outcomes = progress.map(
-        "Comparing forecasts", lambda series: _compare(series, settings, progress), panel.chosen
-    )
+    choices = len(PAPER_SCALES) + 1 + len(_LENGTHS)
+    count = len(panel.chosen) * choices * _MOST_YEARS
+    limit_fits(count, [settings.model], "Choose fewer series, or a quicker model.")
+    outcomes = progress.spread("Comparing forecasts", partial(_compare, settings), panel.chosen)
     pairs = list(zip(panel.chosen, outcomes, strict=True))
     compared = [(series, one) for series, one in pairs if one]
     problem = (
@@ -223,7 +230,7 @@ def compute(panel: Panel, settings: AdviceSettings, progress: Progress) -> Resul
             Table.of_rows("advice", "Best choice", _ADVICE, advice),
             Table.of_rows("options", "Every choice tried", _OPTIONS, options, ("series",)),
         ),
-        tuple(_chart(*pair) for pair in compared),
+        tuple(_chart(*pair) for pair in progress.each("Drawing", compared)),
         (
             *map(Note, _METHOD),
             *(Note(problem, s.name, warning=True) for s, one in pairs if not one),

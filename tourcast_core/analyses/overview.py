@@ -45,7 +45,7 @@ def _facts(series: Series) -> Facts:
     return series.name, score, series.frequency.value, *span, gaps, series.values[-1]
 
 
-def _look_at(series: Series) -> tuple[Grade, Chart]:
+def _look_at(series: Series, progress: Progress) -> tuple[Grade, Chart]:
     graded = grade(series)
     title = f"{series.frequency.count(len(series))}, from {series.first} to {series.last}"
     chart = calendar_chart("history", title, graded.sentence(), series, [actual_line(series)])
@@ -61,15 +61,16 @@ def _result(facts: Sequence[Facts], looks: Sequence[tuple[Grade, Chart]]) -> Res
 
 
 def _compute(panel: Panel, settings: Scope, progress: Progress) -> Result:
-    facts = [_facts(series) for series in panel.chosen]
-    looks: list[tuple[Grade, Chart]] = []
-    # One thread: the steps are too short to gain from a second, which would wait for the GIL.
-    progress.begin("Grading each series", len(facts))
-    for series in panel.chosen:
-        if len(looks) == _FIRST_BATCH:
-            progress.preview(lambda: _result(facts, looks))
-        looks.append(_look_at(series))
-        progress.advance()
+    facts = [_facts(series) for series in progress.each("Scoring each series", panel.chosen)]
+    stage, first, rest = (
+        "Grading each series",
+        panel.chosen[:_FIRST_BATCH],
+        panel.chosen[_FIRST_BATCH:],
+    )
+    looks = [_look_at(series, progress) for series in progress.each(stage, first)]
+    if rest:
+        progress.preview(lambda: _result(facts, looks))
+        looks += progress.spread(stage, _look_at, rest)
     return _result(facts, looks)
 
 

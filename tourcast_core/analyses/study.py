@@ -12,6 +12,7 @@ import pandas as pd
 
 from tourcast_core.analyses import advice, disruption, lengths, tune, validate
 from tourcast_core.analyses.base import Analysis, Panel, find_names
+from tourcast_core.analyses.limits import limit_series
 from tourcast_core.analyses.predictivity import columns, scores
 from tourcast_core.analyses.predictivity.windows import (
     PAPER_SCALES,
@@ -30,6 +31,7 @@ from tourcast_core.settings import setting
 
 _FEWEST_CALM_YEARS = 5
 _MOST_LINES = 10
+_PAPER_MODELS, _MOST_FOR_PROPHET = ("arima", "sarima", "prophet", "cir"), 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,9 +44,11 @@ class StudySettings(MainShock):
         editor="series",
     )
     models: tuple[str, ...] = setting(
-        ("arima", "sarima", "prophet", "cir"),
+        (),
         "Models to compare",
-        "Prophet takes far longer than the rest.",
+        f"Prophet takes far longer than the rest, so past {_MOST_FOR_PROPHET} series it is "
+        "left out unless chosen.",
+        unset="The paper's four",
         choices=MODEL_TITLES,
         option="model",
         advanced=True,
@@ -100,7 +104,11 @@ def _by_length_and_scale(
     ]
     runs = []
     for scale, window in plans:
-        data = [coarse for one in calm for coarse in at_scales(one, (scale,), year_start)]
+        data = [
+            coarse
+            for one in progress.each("Summing", calm)
+            for coarse in at_scales(one, (scale,), year_start)
+        ]
         settings = validate.ValidateSettings(models=("arima",), window=window)
         runs.append((scale, window, validate.compute(_panel(data), settings, progress)))
 
@@ -109,8 +117,8 @@ def _by_length_and_scale(
         kept = [column for column in first.columns if column.key not in ("window", "model")]
         heads = (columns.SCALE, Column("window", "Window", Format.INTEGER), *kept)
         frames = [run.table(id).frame.assign(scale=s.value, window=w) for s, w, run in runs]
-        rows = pd.concat(frames)[[column.key for column in heads]].itertuples(index=False)
-        return Table.of_rows(id, title, heads, rows, ("scale", "window"))
+        frame = pd.concat(frames, ignore_index=True).astype({"window": "Int64"})
+        return Table(id, title, heads, frame[[c.key for c in heads]], ("scale", "window"))
 
     charts = [
         replace(chart, id=f"{s.value}-{w}", title=f"{chart.title}, windows of {s.count(w)}")
@@ -164,6 +172,7 @@ def _gathered(parts: Sequence[tuple[str, str, Result]], notes: Sequence[Note]) -
 
 
 def _compute(panel: Panel, settings: StudySettings, progress: Progress) -> Result:
+    limit_series(len(panel.chosen), "The whole study", "Choose fewer, or run “How predictable”.")
     focus = max(panel.chosen, key=_size)
     if settings.focus:
         name = find_names(panel.chosen, [settings.focus])[0]
@@ -176,6 +185,12 @@ def _compute(panel: Panel, settings: StudySettings, progress: Progress) -> Resul
             f"are tested on every series up to {until}."
         )
     ]
+    if not settings.models:
+        few = len(panel.chosen) <= _MOST_FOR_PROPHET
+        models = tuple(id for id in _PAPER_MODELS if few or id != "prophet")
+        settings = replace(settings, models=models)
+        if not few:
+            notes.append(Note("Prophet is slow on so many series. Tick it to have it compared."))
     parts: list[tuple[str, str, Result]] = []
     for id, name, run in _parts(panel, focus, calm, settings, progress):
         try:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from tourcast_core.analyses.base import Analysis, Panel, Scope
+from tourcast_core.analyses.blocks import Block, as_block, stacked
 from tourcast_core.analyses.predictivity.columns import WPE_PREDICTIVITY
 from tourcast_core.analyses.predictivity.readings import why_no_score
 from tourcast_core.chart import Axis, Chart, HeatMap, Layer, Line, Points
 from tourcast_core.entropy.tuning import DIMENSIONS, Tuning, counts_a_pattern, long_enough, tune
 from tourcast_core.progress import Progress
-from tourcast_core.result import SERIES, Column, Format, Note, Result, Table
+from tourcast_core.result import SERIES, Column, Format, Note, Result
 from tourcast_core.series import Series
 from tourcast_core.settings import setting
 
@@ -51,11 +53,25 @@ class TuneSettings(Scope):
     )
 
 
-def _row(series: Series, tuning: Tuning, dimension: int, delay: int) -> tuple[object, ...]:
-    wpe = tuning.entropy[dimension - DIMENSIONS[0], delay - 1]
-    length = int(np.count_nonzero(~np.isnan(series.values)))
-    rules = counts_a_pattern(length, dimension, delay), long_enough(length, dimension)
-    return series.name, dimension, delay, wpe, 1 - wpe, rules[0], "Yes" if rules[1] else "No"
+@lru_cache(maxsize=64)
+def _rules(length: int, delays: int) -> Block:
+    """Each pair's dimension, delay, counts and verdict, which series of one length share."""
+    return as_block(
+        [
+            (m, d, counts_a_pattern(length, m, d), "Yes" if long_enough(length, m) else "No")
+            for m in DIMENSIONS
+            for d in range(1, delays + 1)
+        ]
+    )
+
+
+def _blocks(series: Series, tuning: Tuning) -> tuple[Block, Block]:
+    """The recommended pair's row, and those of every pair."""
+    rules = _rules(int(np.count_nonzero(~np.isnan(series.values))), tuning.delays.size)
+    wpe = tuning.entropy.ravel()
+    cells = *rules[:2], wpe, 1 - wpe, *rules[2:]
+    best = DIMENSIONS.index(tuning.dimension) * tuning.delays.size + tuning.delay - 1
+    return (series.name, *(column[best] for column in cells)), (series.name, *cells)
 
 
 def _charts(series: Series, tuning: Tuning) -> Iterator[Chart]:
@@ -93,12 +109,16 @@ def _charts(series: Series, tuning: Tuning) -> Iterator[Chart]:
 def compute(panel: Panel, settings: TuneSettings, progress: Progress) -> Result:
     def work(series: Series) -> Tuning | None:
         longest = settings.longest_delay or max(23, 2 * series.frequency.season - 1)
-        return tune(series.values, longest)
+        return tune(series.values, longest, progress)
 
     pairs = list(zip(panel.chosen, progress.map("Tuning", work, panel.chosen), strict=True))
     tuned = [(series, tuning) for series, tuning in pairs if tuning]
-    best = [_row(series, one, one.dimension, one.delay) for series, one in tuned]
-    grid = [_row(s, one, m, d) for s, one in tuned for m in DIMENSIONS for d in one.delays]
+    best, grid, charts = [], [], []
+    for series, tuning in progress.each("Drawing", tuned):
+        recommended, every = _blocks(series, tuning)
+        best.append(recommended)
+        grid.append(every)
+        charts += list(_charts(series, tuning))
     problems = [
         Note(why_no_score(series, len(series), 3, 1), series.name, warning=True)
         for series, tuning in pairs
@@ -107,10 +127,10 @@ def compute(panel: Panel, settings: TuneSettings, progress: Progress) -> Result:
     return Result(
         "Tune the score",
         (
-            Table.of_rows("recommended", "Recommended pair", _PAIR, best),
-            Table.of_rows("grid", "Every pair", _PAIR, grid, ("series", "dimension")),
+            stacked("recommended", "Recommended pair", _PAIR, best, progress),
+            stacked("grid", "Every pair", _PAIR, grid, progress, ("series", "dimension")),
         ),
-        tuple(chart for pair in tuned for chart in _charts(*pair)),
+        tuple(charts),
         (*map(Note, _ADVICE), *problems),
     )
 

@@ -10,6 +10,7 @@ from tourcast_core.entropy import ordinal
 from tourcast_core.entropy.fano import fano_bound
 from tourcast_core.entropy.sample import sample_entropy
 from tourcast_core.entropy.shannon import shannon_entropy, sturges_bins
+from tourcast_core.progress import Progress
 from tourcast_core.series import Floats
 
 
@@ -33,10 +34,18 @@ class Reading:
     fano: Floats
 
 
-def read(measure: Measure, values: Floats, window: int, dimension: int, delay: int) -> Reading:
-    """Measure every window. `dimension` and `delay` are those of the two ordinal measures."""
+def read(
+    measure: Measure,
+    values: Floats,
+    window: int,
+    dimension: int,
+    delay: int,
+    step: int = 1,
+    progress: Progress | None = None,
+) -> Reading:
+    """Measure windows `step` apart. `dimension` and `delay` are those of the ordinal measures."""
     if measure is Measure.SAMPLE:
-        entropy = sample_entropy(values, window)
+        entropy = sample_entropy(values, window, step=step, progress=progress)
         bound = fano_bound(entropy, window)
         return Reading(entropy, bound, bound)
     if measure is Measure.SHANNON:
@@ -45,4 +54,5 @@ def read(measure: Measure, values: Floats, window: int, dimension: int, delay: i
         weighted = measure is Measure.WPE
         ranked = ordinal.weighted_permutation_entropy if weighted else ordinal.permutation_entropy
         entropy, most = ranked(values, dimension, delay, window), ordinal.most_entropy(dimension)
+    entropy = entropy[::step]
     return Reading(entropy, 1 - entropy, fano_bound(entropy * most, window))

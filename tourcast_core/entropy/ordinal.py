@@ -54,6 +54,12 @@ def wpe_of_rows(rows: Floats, dimension: int, delay: int) -> Floats:
     return entropy / most_entropy(dimension)
 
 
+def wpe_by_delay(values: Floats, dimension: int, longest: int) -> Floats:
+    """The WPE of all the values, at each delay from 1 to `longest`."""
+    entropy = _entropy_by_delay(np.array(values, dtype=np.float64), dimension, longest)
+    return entropy / most_entropy(dimension)
+
+
 def most_entropy(dimension: int) -> float:
     """In nats: that of m! equally likely patterns."""
     return math.log(math.factorial(dimension))
@@ -84,10 +90,34 @@ def _patterns(values: Floats, dimension: int, delay: int) -> tuple[Integers, Flo
     """Each vector's pattern and weight, and how many cells it takes to count the patterns."""
     patterns, weights = _embed(np.array(values, dtype=np.float64), dimension, delay)
     kinds = math.factorial(dimension)
-    if kinds > patterns.size:
-        seen, patterns = np.unique(patterns, return_inverse=True)
-        kinds = seen.size
-    return patterns, weights, kinds
+    return patterns, weights, _renumber(patterns) if kinds > patterns.size else kinds
+
+
+@kernel
+def _renumber(patterns: Integers) -> int:
+    """Number the patterns as they first appear, since few of the m! do, and count them."""
+    size = 16
+    while size < 2 * patterns.size:
+        size *= 2
+    codes, numbers, kinds = np.full(size, -1), np.empty(size, np.int64), 0
+    for t in range(patterns.size):
+        cell = (patterns[t] * 2654435761 >> 16) & (size - 1)
+        while codes[cell] >= 0 and codes[cell] != patterns[t]:
+            cell = (cell + 1) & (size - 1)
+        if codes[cell] < 0:
+            codes[cell], numbers[cell], kinds = patterns[t], kinds, kinds + 1
+        patterns[t] = numbers[cell]
+    return kinds
+
+
+@kernel
+def _entropy_by_delay(values: Floats, dimension: int, longest: int) -> Floats:
+    entropy = np.full(longest, np.nan)
+    for delay in range(1, min(longest, (values.size - FEWEST_VECTORS) // (dimension - 1)) + 1):
+        patterns, weights = _embed(values, dimension, delay)
+        kinds = _renumber(patterns)
+        entropy[delay - 1] = _row_entropy(patterns, weights, kinds, patterns.size, values.size)[0]
+    return entropy
 
 
 @kernel

@@ -49,6 +49,13 @@ def friedman(errors: Floats) -> Ranking:
 
 @cache
 def _range_quantile(share: float, methods: int) -> float:
-    from scipy.stats import studentized_range
+    """A quantile of the range of so many standard normal values, by bisection."""
+    from scipy.special import ndtr
 
-    return float(studentized_range.ppf(share, methods, np.inf))
+    lowest, low, high = np.linspace(-9, 9, 361), 0.0, 16.0
+    density = methods * np.exp(-(lowest**2) / 2) / math.sqrt(2 * math.pi) * (lowest[1] - lowest[0])
+    while high - low > 1e-10:
+        middle = (low + high) / 2
+        within = density @ (ndtr(lowest + middle) - ndtr(lowest)) ** (methods - 1)
+        low, high = (middle, high) if within < share else (low, middle)
+    return low

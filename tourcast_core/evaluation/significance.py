@@ -1,4 +1,4 @@
-"""Whether two sets of forecasts differ, or two rankings agree, by more than chance."""
+"""Whether two sets of forecasts differ by more than chance."""
 
 from __future__ import annotations
 
@@ -9,22 +9,11 @@ import numpy as np
 from tourcast_core.series import Floats
 
 FEWEST_PAIRS = 4
-_RESAMPLES = 1000
 
 
 class Verdict(NamedTuple):
     statistic: float
     p_value: float
-
-
-class Agreement(NamedTuple):
-    """Two rank correlations with their two-sided p-values, and the pairs behind them."""
-
-    kendall: float
-    kendall_p: float
-    spearman: float
-    spearman_p: float
-    pairs: int
 
 
 def diebold_mariano(first: Floats, second: Floats, horizon: int = 1) -> Verdict:
@@ -57,40 +46,3 @@ def diebold_mariano(first: Floats, second: Floats, horizon: int = 1) -> Verdict:
     statistic = mean * float(np.sqrt(corrected / variance))
     freedom = (count - 1) / (2 * horizon - 1)
     return Verdict(statistic, float(2 * stdtr(freedom, -abs(statistic))))
-
-
-def rank_agreement(first: Floats, second: Floats) -> Agreement:
-    """Kendall's tau-b and Spearman's rho over the pairs in which both are known."""
-    first, second = _known_pairs(first, second)
-    if not _can_rank(first, second):
-        return Agreement(np.nan, np.nan, np.nan, np.nan, first.size)
-    from scipy.stats import kendalltau, spearmanr
-
-    kendall, spearman = kendalltau(first, second), spearmanr(first, second)
-    return Agreement(
-        kendall.statistic, kendall.pvalue, spearman.statistic, spearman.pvalue, first.size
-    )
-
-
-def spearman_interval(first: Floats, second: Floats, block: int, seed: int) -> tuple[float, float]:
-    """A 95% interval for pairs that follow each other in time, by a circular block bootstrap."""
-    first, second = _known_pairs(first, second)
-    if first.size < 3 * block or not _can_rank(first, second):
-        return np.nan, np.nan
-    from scipy.stats import rankdata
-
-    starts = np.random.default_rng(seed).integers(0, first.size, (_RESAMPLES, first.size // block))
-    picks = (starts[:, :, None] + np.arange(block)).reshape(_RESAMPLES, -1) % first.size
-    x, y = (rankdata(side[picks], axis=1) - (picks.shape[1] + 1) / 2 for side in (first, second))
-    sizes = np.sqrt((x * x).sum(1) * (y * y).sum(1))
-    low, high = np.quantile((x * y).sum(1)[sizes > 0] / sizes[sizes > 0], [0.025, 0.975])
-    return float(low), float(high)
-
-
-def _known_pairs(first: Floats, second: Floats) -> tuple[Floats, Floats]:
-    known = ~np.isnan(first + second)
-    return first[known], second[known]
-
-
-def _can_rank(first: Floats, second: Floats) -> bool:
-    return first.size >= FEWEST_PAIRS and bool(np.ptp(first) > 0 and np.ptp(second) > 0)

@@ -78,14 +78,9 @@ def test_windows_and_weights_know_nothing_after_the_first_test_origin(step):
     assert firsts[0] == pytest.approx(firsts[1], rel=1e-12)
 
 
-def test_slow_methods_stream_in_after_the_quick_ones():
-    previews = []
-    progress = Progress(preview=previews.append)
-    result = run([market()], progress, methods=(), members=("gm", "theta"))
-    shown = [
-        set(each.table().frame.method) - {"naive", "gm", "theta"} for each in (*previews, result)
-    ]
-    assert shown == [{*QUICK}, {*QUICK, "mlp"}, {*QUICK, "mlp", "svr"}, {*combine.BY_ID}]
+def test_every_method_is_tried_unless_some_are_chosen():
+    result = run([market()], methods=(), members=("gm", "theta"))
+    assert set(result.table().frame.method) == {"naive", "gm", "theta", *combine.BY_ID}
 
 
 def test_the_adopted_forecast_is_the_winner_with_its_members():

@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from tourcast_core.evaluation import errors
-from tourcast_core.evaluation.significance import diebold_mariano, rank_agreement, spearman_interval
+from tourcast_core.evaluation.agreement import rank_agreement, spearman_interval
+from tourcast_core.evaluation.significance import diebold_mariano
 
 
 def overlapping_losses(generator, horizon, count):
@@ -40,6 +41,27 @@ def test_table_6_gives_the_papers_table_7():
     found = rank_agreement(np.array(scores), np.array(rmspe))
     assert found == pytest.approx((-0.5556, 0.0446, -0.6667, 0.0499, 9), abs=5e-5)
     assert np.isnan(rank_agreement(np.ones(9), np.arange(9.0)).spearman)
+
+
+@pytest.mark.parametrize("decimals", [0, 9])
+@pytest.mark.parametrize("count", [9, 20, 33, 34, 500])
+def test_rank_agreement_is_scipys_with_and_without_ties(count, decimals):
+    first, second = np.random.default_rng(count).normal(size=(2, count)).cumsum(0).round(decimals)
+    theirs = (*stats.kendalltau(first, second), *stats.spearmanr(first, second), count)
+    assert rank_agreement(first, second) == pytest.approx(theirs, rel=1e-9, abs=0)
+
+
+def test_a_few_pairs_get_the_exact_chance_of_their_order():
+    assert rank_agreement(np.arange(4.0), -np.arange(4.0)).spearman_p == pytest.approx(2 / 24)
+    one_swap = rank_agreement(np.arange(5.0), np.array([1.0, 0, 2, 3, 4]))
+    assert (one_swap.spearman, one_swap.spearman_p) == pytest.approx((0.9, 10 / 120))
+
+
+def test_blocks_of_one_give_the_ordinary_bootstrap():
+    pair = np.random.default_rng(1).normal(size=(2, 30)).cumsum(0).round(1)
+    picks = np.random.default_rng(5).integers(0, 30, (1000, 30))
+    rhos = [np.corrcoef(ranks)[0, 1] for ranks in stats.rankdata(pair.T[picks], axis=1).mT]
+    assert spearman_interval(*pair, 1, 5) == pytest.approx(np.quantile(rhos, [0.025, 0.975]))
 
 
 def test_blocks_widen_the_interval_for_pairs_that_drift():

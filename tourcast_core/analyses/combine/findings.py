@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from tourcast_core import combine
+from tourcast_core.analyses.combine.ranks import Standing
 from tourcast_core.analyses.combine.settings import CombineSettings
 from tourcast_core.analyses.combine.study import NAIVE, TITLES, Case, Trial
+from tourcast_core.progress import Progress
 from tourcast_core.result import FollowUp, Note
 
 
@@ -59,15 +61,15 @@ def case_notes(case: Case) -> Iterator[Note]:
         yield Note(text, name, warning=True)
 
 
-def general_notes(cases: Sequence[Case]) -> Iterator[Note]:
+def general_notes(cases: Sequence[Standing]) -> Iterator[Note]:
     if len(cases) > 1:
         method, own = min(_by_method(cases).items(), key=lambda item: fmean(item[1]))
-        naive = fmean(case.naive.error for case in cases)
-        wins = sum(error < case.naive.error for case, error in zip(cases, own, strict=True))
+        naive = fmean(case.naive for case in cases)
+        wins = sum(error < case.naive for case, error in zip(cases, own, strict=True))
         yield Note(
-            f"Over all {len(cases)} tests, {TITLES[method]} was the best way to combine all the "
+            f"Over all {len(cases):,} tests, {TITLES[method]} was the best way to combine all the "
             f"models, missing by {fmean(own):.1f}% on average. "
-            f"{against_naive(fmean(own), naive)} It did better than that forecast in {wins} "
+            f"{against_naive(fmean(own), naive)} It did better than that forecast in {wins:,} "
             "of the tests."
         )
     yield Note(
@@ -77,11 +79,16 @@ def general_notes(cases: Sequence[Case]) -> Iterator[Note]:
     )
 
 
-def next_steps(cases: Sequence[Case], settings: CombineSettings) -> Iterator[FollowUp | Note]:
+def next_steps(
+    cases: Sequence[Standing], settings: CombineSettings, progress: Progress
+) -> Iterator[FollowUp | Note]:
     """The best combination of all the models, and the best smaller one if it did better still."""
-    errors = {(method, settings.team): each for method, each in _by_method(cases).items()}
-    for trial in (t for case in cases for t in case.trials if 1 < t.size < len(settings.team)):
-        errors.setdefault((trial.method, trial.members), []).append(trial.error)
+    team = settings.team
+    errors = {(method, team): each for method, each in _by_method(cases).items()}
+    for case in progress.each("Comparing the sets", cases):
+        for choice, error in case.errors.items():
+            if choice[1] != team:
+                errors.setdefault(choice, []).append(error)
     # The forecast has no discount to set, so it could not repeat a trial made with another.
     repeatable = settings.combiners.get("dmsfe") == combine.BY_ID["dmsfe"].combiner
     ranked = [
@@ -89,10 +96,10 @@ def next_steps(cases: Sequence[Case], settings: CombineSettings) -> Iterator[Fol
         for choice in sorted(errors, key=lambda choice: fmean(errors[choice]))
         if len(errors[choice]) == len(cases) and (repeatable or choice[0] != "dmsfe")
     ]
-    whole = [choice for choice in ranked if choice[1] == settings.team]
+    whole = [choice for choice in ranked if choice[1] == team]
     for method, members in dict.fromkeys(whole[:1] + ranked[:1]):
         label = f"Adopt as the forecast: {TITLES[method]}"
-        if members != settings.team:
+        if members != team:
             label = "Adopt the best smaller set as the forecast"
             yield Note(
                 f"The best smaller set, missing by {fmean(errors[method, members]):.1f}% on "
@@ -101,9 +108,10 @@ def next_steps(cases: Sequence[Case], settings: CombineSettings) -> Iterator[Fol
         yield FollowUp(label, "forecast", {"model": method, "members": members})
 
 
-def _by_method(cases: Sequence[Case]) -> dict[str, list[float]]:
+def _by_method(cases: Sequence[Standing]) -> dict[str, list[float]]:
     """Each method's error in each case, with all the models that took part in it."""
     errors: dict[str, list[float]] = {}
-    for trial in (trial for case in cases for trial in case.together):
-        errors.setdefault(trial.method, []).append(trial.error)
+    for case in cases:
+        for method, error in case.together.items():
+            errors.setdefault(method, []).append(error)
     return errors

@@ -30,7 +30,7 @@ class CombineSettings(Scope):
     methods: tuple[str, ...] = setting(
         (),
         "Ways to combine",
-        "The neural network, support vectors and radial basis network are slow, and come last.",
+        "Each is tested on every set of the models.",
         choices=combine.TITLES,
         unset="All",
         advanced=True,

@@ -28,7 +28,7 @@ TITLES = models.TITLES | combine.TITLES
 _RUN_IN, _FITTING_SHARE = 10, 0.4
 _FEWEST_FITTED, _FEWEST_TESTED = 4, 2
 _MOST_FOR_SUBSETS = 5
-_REFITS = 12
+REFITS = 12
 _CLOSED = 0.2
 _PAPER_UNIT = 10_000
 
@@ -217,7 +217,7 @@ def _single(
     if isinstance(model, Grey):
         # As in the paper, the periods that fit the weights also choose the window, once.
         model = model.estimate(series.part(0, holdout.origin))
-    every = 1 if id == NAIVE else max(len(origins) // _REFITS, 1)
+    every = 1 if id == NAIVE else max(len(origins) // REFITS, 1)
     refits = tuple(origin for origin in origins if (origin - holdout.origin) % every == 0)
     return backtest(series, model, Plan(origins, holdout.step, refits), progress)
 

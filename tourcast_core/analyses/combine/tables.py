@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from statistics import fmean
 
 import numpy as np
 
-from tourcast_core.analyses.combine.ranks import LEVELS, Contest
-from tourcast_core.analyses.combine.study import NAIVE, TITLES, Case, Trial
+from tourcast_core.analyses.blocks import Block, as_block, stacked
+from tourcast_core.analyses.combine.ranks import LEVELS, Contest, Standing
+from tourcast_core.analyses.combine.study import NAIVE, TITLES, Case
 from tourcast_core.evaluation.errors import mean_known
 from tourcast_core.models.grey import Grey
+from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Best, Column, Format, Table
 
 _SINGLE = "single"
@@ -34,113 +37,105 @@ _LOG_MAPE = Column(
     "and only serves to compare with the paper.",
 )
 _WITHIN = (SERIES.key, _AHEAD.key)
+_WORST = (
+    Column("mape", "Worst error (%)", Format.DECIMAL, "With the unluckiest pick.", Best.LOWEST),
+    Column("mean_mape", "Mean error (%)", Format.DECIMAL, "Over all the picks of models."),
+    _LOG_MAPE,
+    _AHEAD,
+    Column("members", "Worst pick"),
+)
+_SETS = (_MAPE, _LOG_MAPE, _AHEAD, Column("members", "Made of"))
+_WEIGHT = Column(
+    "weight",
+    "Weight",
+    Format.DECIMAL,
+    "GFCM's are its driving coefficients over the development coefficient, and NA-FCM's its "
+    "fuzzy densities; those need not add up to 1. The time-varying GFCM's are its latest.",
+)
+_FITS = (
+    Column("window", "Window", Format.INTEGER, "The recent values that a grey model stands on."),
+    Column("failures", "Failed fits", Format.INTEGER),
+    _AHEAD,
+    Column("reason", "Latest reason"),
+)
+# The tables with rows for each case: the title, the columns after the method, and how rows compete.
+_BY_CASE: dict[str, tuple[str, tuple[Column, ...], tuple[str, ...]]] = {
+    "errors": ("Errors", (_SIZE, _MAPE, _WAPE, _LOG_MAPE, _AHEAD), _WITHIN),
+    "worst": ("Worst cases", (_SIZE, *_WORST), _WITHIN),
+    "sets": ("Every set", (_SIZE, *_SETS), _WITHIN),
+    "weights": ("Weights", (Column("member", "Model", names=TITLES), _WEIGHT, _AHEAD), ()),
+    "models": ("Single models", _FITS, ()),
+}
+
+Row = tuple[object, ...]
 
 
-def tables(cases: Sequence[Case], contests: Sequence[Contest]) -> tuple[Table, ...]:
+def case_blocks(case: Case, standing: Standing) -> dict[str, Block]:
+    step = case.step
+    rows: dict[str, list[Row]] = {
+        "errors": [(*key, *means[:-1], step) for key, means in standing.means.items()],
+        "worst": list(_worst(case)),
+        "sets": [
+            (t.method, t.size, t.mape, t.log_mape, step, _team(t.members)) for t in case.trials
+        ],
+        "weights": [
+            (trial.method, id, weight, step)
+            for trial in case.together
+            if trial.weights is not None
+            for id, weight in zip(trial.members, trial.weights, strict=True)
+        ],
+        "models": list(_models(case)),
+    }
+    return {id: (case.series.name, *as_block(own)) for id, own in rows.items() if own}
+
+
+def tables(
+    blocks: Sequence[dict[str, Block]],
+    cases: Sequence[Standing],
+    contests: Sequence[Contest],
+    progress: Progress,
+) -> tuple[Table, ...]:
+    main, *others = (
+        stacked(id, title, (SERIES, _METHOD, *heads), own, progress, within)
+        for id, (title, heads, within) in _BY_CASE.items()
+        for own in [[case[id] for case in blocks if id in case]]
+    )
     across = (_summary(cases), _ranks(contests)) if contests else ()
-    return _errors(cases), *across, _worst(cases), _sets(cases), _weights(cases), _models(cases)
+    return main, *across, *others
 
 
-def _means(trials: Sequence[Trial]) -> tuple[float, ...]:
-    return tuple(map(fmean, zip(*((t.mape, t.wape, t.log_mape) for t in trials), strict=True)))
+@cache
+def _team(members: tuple[str, ...]) -> str:
+    return " + ".join(TITLES[member] for member in members)
 
 
-def _team(trial: Trial) -> str:
-    return " + ".join(TITLES[member] for member in trial.members)
+def _worst(case: Case) -> Iterator[Row]:
+    groups = {(NAIVE, 1): [case.naive], (_SINGLE, 1): case.alone}
+    groups |= {key: trials for key, trials in case.groups.items() if key[1] > 1}
+    for key, trials in groups.items():
+        worst = max(trials, key=lambda trial: trial.mape)
+        figures = worst.mape, fmean(trial.mape for trial in trials), worst.log_mape
+        yield *key, *figures, case.step, _team(worst.members)
 
 
-def _errors(cases: Sequence[Case]) -> Table:
-    columns = (SERIES, _METHOD, _SIZE, _MAPE, _WAPE, _LOG_MAPE, _AHEAD)
-    rows = [
-        (case.series.name, *key, *_means(trials), case.step)
-        for case in cases
-        for key, trials in case.groups.items()
-    ]
-    return Table.of_rows("errors", "Errors", columns, rows, _WITHIN)
+def _models(case: Case) -> Iterator[Row]:
+    for id, test in case.singles.items():
+        window = test.fitted.window_at(case.step) if isinstance(test.fitted, Grey) else None
+        yield id, window, len(test.failures), case.step, ["", *test.failures.values()][-1]
 
 
-def _summary(cases: Sequence[Case]) -> Table:
+def _summary(cases: Sequence[Standing]) -> Table:
     means: dict[tuple[int, str, int], list[tuple[float, ...]]] = {}
     for case in sorted(cases, key=lambda case: case.step):
-        for key, trials in case.groups.items():
-            means.setdefault((case.step, *key), []).append(_means(trials))
+        for key, own in case.means.items():
+            means.setdefault((case.step, *key), []).append(own)
     rows = [
-        (method, size, *mean_known(np.array(each), 0), step, len(each))
+        (method, size, *mean_known(np.array(each), 0)[:-1], step, len(each))
         for (step, method, size), each in means.items()
     ]
     count = Column("count", "Series averaged", Format.INTEGER)
     columns = (_METHOD, _SIZE, _MAPE, _WAPE, _LOG_MAPE, _AHEAD, count)
     return Table.of_rows("summary", "All series", columns, rows, (_AHEAD.key,))
-
-
-def _worst(cases: Sequence[Case]) -> Table:
-    def rows(case: Case) -> Iterator[tuple[object, ...]]:
-        groups = {(NAIVE, 1): [case.naive], (_SINGLE, 1): case.alone}
-        groups |= {key: trials for key, trials in case.groups.items() if key[1] > 1}
-        for key, trials in groups.items():
-            worst = max(trials, key=lambda trial: trial.mape)
-            figures = worst.mape, _means(trials)[0], worst.log_mape
-            yield case.series.name, *key, *figures, case.step, _team(worst)
-
-    columns = (
-        SERIES,
-        _METHOD,
-        _SIZE,
-        Column("mape", "Worst error (%)", Format.DECIMAL, "With the unluckiest pick.", Best.LOWEST),
-        Column("mean_mape", "Mean error (%)", Format.DECIMAL, "Over all the picks of models."),
-        _LOG_MAPE,
-        _AHEAD,
-        Column("members", "Worst pick"),
-    )
-    every = [row for case in cases for row in rows(case)]
-    return Table.of_rows("worst", "Worst cases", columns, every, _WITHIN)
-
-
-def _sets(cases: Sequence[Case]) -> Table:
-    columns = (SERIES, _METHOD, _SIZE, _MAPE, _LOG_MAPE, _AHEAD, Column("members", "Made of"))
-    rows = [
-        (case.series.name, t.method, t.size, t.mape, t.log_mape, case.step, _team(t))
-        for case in cases
-        for t in case.trials
-    ]
-    return Table.of_rows("sets", "Every set", columns, rows, _WITHIN)
-
-
-def _weights(cases: Sequence[Case]) -> Table:
-    help = (
-        "GFCM's are its driving coefficients over the development coefficient, and NA-FCM's its "
-        "fuzzy densities; those need not add up to 1. The time-varying GFCM's are its latest."
-    )
-    member = Column("member", "Model", names=TITLES)
-    columns = (SERIES, _METHOD, member, Column("weight", "Weight", Format.DECIMAL, help), _AHEAD)
-    rows = [
-        (case.series.name, trial.method, id, weight, case.step)
-        for case in cases
-        for trial in case.together
-        if trial.weights is not None
-        for id, weight in zip(trial.members, trial.weights, strict=True)
-    ]
-    return Table.of_rows("weights", "Weights", columns, rows)
-
-
-def _models(cases: Sequence[Case]) -> Table:
-    columns = (
-        SERIES,
-        _METHOD,
-        Column(
-            "window", "Window", Format.INTEGER, "The recent values that a grey model stands on."
-        ),
-        Column("failures", "Failed fits", Format.INTEGER),
-        _AHEAD,
-        Column("reason", "Latest reason"),
-    )
-    rows = []
-    for case in cases:
-        for id, test in case.singles.items():
-            window = test.fitted.window_at(case.step) if isinstance(test.fitted, Grey) else None
-            reason = ["", *test.failures.values()][-1]
-            rows.append((case.series.name, id, window, len(test.failures), case.step, reason))
-    return Table.of_rows("models", "Single models", columns, rows)
 
 
 def _ranks(contests: Sequence[Contest]) -> Table:

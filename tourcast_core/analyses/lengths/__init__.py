@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from tourcast_core.analyses.base import Analysis, Panel
-from tourcast_core.analyses.lengths.charts import ERAS, distribution_chart, length_charts
+from tourcast_core.analyses.blocks import Block, period_names, stacked
+from tourcast_core.analyses.lengths.charts import distribution_chart, length_charts
+from tourcast_core.analyses.lengths.means import ERAS, Means, means_by_length
 from tourcast_core.analyses.predictivity import columns
 from tourcast_core.analyses.predictivity.charts import path_chart
-from tourcast_core.analyses.predictivity.readings import means_of
 from tourcast_core.analyses.predictivity.windows import (
     PAPER_SCALES,
     MainShock,
@@ -21,12 +21,12 @@ from tourcast_core.analyses.predictivity.windows import (
     usual_windows,
 )
 from tourcast_core.chart import Chart
-from tourcast_core.entropy.measures import Measure, read
+from tourcast_core.entropy.ordinal import weighted_permutation_entropy
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
-from tourcast_core.result import PERIOD, SERIES, Column, Format, Note, Result, Table
-from tourcast_core.series import Series
+from tourcast_core.result import PERIOD, SERIES, Column, Format, Note, Result
+from tourcast_core.series import Floats, Series
 from tourcast_core.settings import setting
 
 _MEANS = (
@@ -44,8 +44,6 @@ _CAUTION = (
 )
 
 _FEWEST_CALM_YEARS = 8
-
-Row = tuple[object, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,40 +65,26 @@ class LengthsSettings(MainShock):
 
 @dataclass(frozen=True, eq=False)
 class _Study:
-    means: list[Row]
-    paths: list[Row]
+    """`paths` has the predictivity of every window, for each length that is followed."""
+
+    means: list[Means]
+    paths: dict[int, Floats]
     charts: list[Chart]
     notes: list[Note]
 
 
-def _means(series: Series, shock_day: int | None, settings: LengthsSettings) -> Iterator[Row]:
-    """A window is before the shock if all of it is, and after it otherwise."""
-    scale = series.frequency
-    longest = min(settings.longest, len(series) // scale.per_year)
-    for years in range(settings.shortest, longest + 1):
-        window, eras = years * scale.per_year, {"full": slice(None)}
-        if shock_day is not None:
-            calm = max(series.first.containing(shock_day).since(series.first) - window + 1, 0)
-            eras |= {"pre": slice(calm), "post": slice(calm, None)}
-        for measure in Measure:
-            reading = read(measure, series.values, window, settings.dimension, scale.season)
-            for era, part in eras.items():
-                if count := np.count_nonzero(~np.isnan(reading.entropy[part])):
-                    cells = means_of(measure, reading, part)
-                    yield series.name, scale.value, years, era, *cells, count
-
-
-def _study(series: Series, settings: LengthsSettings, progress: Progress) -> _Study:
+def _study(settings: LengthsSettings, series: Series, progress: Progress) -> _Study:
     shock, frequency = settings.shock_in(series), series.frequency
     scales = (frequency,) if frequency is Frequency.YEARLY else PAPER_SCALES
-    study = _Study([], [], [], [])
-    for coarse in at_scales(series, scales, settings.year_start):
-        for row in _means(coarse, (series.first + shock.start).day if shock else None, settings):
-            progress.check()
-            study.means.append(row)
+    lengths = range(settings.shortest, settings.longest + 1)
+    day = (series.first + shock.start).day if shock else None
+    means = [
+        means_by_length(coarse, lengths, settings.dimension, day, progress)
+        for coarse in at_scales(series, scales, settings.year_start)
+    ]
+    study = _Study([one for one in means if one.figures[..., -1].any()], {}, [], [])
     if study.means:
-        frame = pd.DataFrame(study.means, columns=[column.key for column in _MEANS])
-        study.charts.extend(length_charts(series, frame))
+        study.charts.extend(length_charts(series, study.means))
     else:
         problem = f"No window of {settings.shortest} to {settings.longest} years has a score."
         study.notes.append(Note(problem, series.name, warning=True))
@@ -108,10 +92,10 @@ def _study(series: Series, settings: LengthsSettings, progress: Progress) -> _St
     roomy = shock is not None and shock.start >= _FEWEST_CALM_YEARS * frequency.per_year
     calm = shock.start if shock and roomy else len(series)
     for window in sorted(set(settings.windows or usual_windows(calm, frequency))):
-        wpe = read(Measure.WPE, series.values, window, settings.dimension, frequency.season)
-        if not np.isnan(scores := wpe.predictivity).all():
-            ends = zip((series.first + (window - 1)).labels(scores.size), scores, strict=True)
-            study.paths.extend((series.name, window, *end) for end in ends)
+        shape = settings.dimension, frequency.season, window
+        scores = 1 - weighted_permutation_entropy(series.values, *shape)
+        if not np.isnan(scores).all():
+            study.paths[window] = scores
             study.charts.append(distribution_chart(series, scores, shock))
             study.charts.append(path_chart(f"path-{window}", series, scores, shock))
     study.notes.append(Note(f"The shock studied: {spell_shock(series, shock)}.", series.name))
@@ -121,15 +105,18 @@ def _study(series: Series, settings: LengthsSettings, progress: Progress) -> _St
 def compute(panel: Panel, settings: LengthsSettings, progress: Progress) -> Result:
     if settings.shortest > settings.longest:
         raise TourCastError("The shortest history must not be longer than the longest.")
-    studies = progress.map(
-        "Scoring each length", lambda series: _study(series, settings, progress), panel.chosen
-    )
-    means, paths = [r for s in studies for r in s.means], [r for s in studies for r in s.paths]
+    studies = progress.spread("Scoring each length", partial(_study, settings), panel.chosen)
+    means: list[Block] = []
+    paths: list[Block] = []
+    for series, study in zip(progress.each("Gathering", panel.chosen), studies, strict=True):
+        ends = period_names(series.first, len(series))
+        means += [(series.name, *one.block()) for one in study.means]
+        paths += [(series.name, n, ends[n - 1 :], scores) for n, scores in study.paths.items()]
     return Result(
         "Length, scale and shock",
         (
-            Table.of_rows("means", "Means by length and scale", _MEANS, means),
-            Table.of_rows("paths", "Every window", _PATH, paths, ("series", "window")),
+            stacked("means", "Means by length and scale", _MEANS, means, progress),
+            stacked("paths", "Every window", _PATH, paths, progress, ("series", "window")),
         ),
         tuple(chart for study in studies for chart in study.charts),
         (Note(_CAUTION), *(note for study in studies for note in study.notes)),

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pandas as pd
 
+from tourcast_core.analyses.lengths.means import ERAS, Means
 from tourcast_core.analyses.predictivity.columns import MEASURE_NAMES
 from tourcast_core.chart import Axis, Bars, Chart, Line, Tone
 from tourcast_core.series import Floats, Series
 
-ERAS = {"full": "All", "pre": "Before the shock", "post": "Reaching into the shock or past it"}
 _ERA_COLOURS = {"full": Tone.ACTUAL, "pre": Tone.FORECAST, "post": Tone.HIGHLIGHT}
 _YEARS = Axis("Years of history in each window")
 # Each chart's id, measure, column and the name of what it shows.
@@ -24,84 +23,78 @@ _BY_SCALE = (
 _BINS, _SLIGHT = 20, 0.02
 
 
-def length_charts(series: Series, means: pd.DataFrame) -> Iterator[Chart]:
+def length_charts(series: Series, scales: Sequence[Means]) -> Iterator[Chart]:
+    """`scales` are those with a score, finest first."""
+
     def chart(id: str, title: str, finding: str, y: str, lines: list[Line]) -> Chart:
         heading = f"{series.name}: {title}"
         return Chart(id, heading, finding, _YEARS, Axis(y), (*lines,), series.name, series.source)
 
-    scales = list(dict.fromkeys(means["scale"]))
-    for id, measure, column, name in _BY_SCALE:
-        rows = means[(means["measure"] == measure) & (means["era"] != "post")]
-        lines = [
-            _line(f"{scale.capitalize()}{_suffix(era)}", part, column, scales.index(scale))
-            for scale, group in rows.groupby("scale", sort=False)
-            for era, part in group.groupby("era")
-            if isinstance(scale, str)
-        ]
-        if lines:
-            finding = _finding(name, rows, column)
+    for id, measure, figure, name in _BY_SCALE:
+        drawn = {
+            one: _lines(one.scale.capitalize(), one, measure, figure, colour)
+            for colour, one in enumerate(scales)
+        }
+        if lines := [line for own in drawn.values() for line in own]:
+            finding = _finding(name, next(one for one in drawn if drawn[one]), measure, figure)
             yield chart(id, f"{name} by length and scale", finding, f"Mean {name}", lines)
-    finest = means[means["scale"] == scales[0]]
-    rows = finest[finest["measure"].isin(("permutation", "shannon")) & (finest["era"] != "post")]
-    if not rows.empty:
-        lines = [
-            _line(MEASURE_NAMES[str(measure)] + _suffix(era), part, "psi_max", measure == "shannon")
-            for (measure, era), part in rows.groupby(["measure", "era"])
-        ]
-        first = rows["measure"].min()
+    finest = scales[0]
+    bounds = {
+        measure: _lines(MEASURE_NAMES[measure], finest, measure, "psi_max", colour)
+        for colour, measure in enumerate(("permutation", "shannon"))
+    }
+    if lines := [line for own in bounds.values() for line in own]:
+        first = next(measure for measure in bounds if bounds[measure])
         name = f"the bound from {first.replace('shannon', 'Shannon')} entropy"
-        finding = _finding(name, rows[rows["measure"] == first], "psi_max")
+        finding = _finding(name, finest, first, "psi_max")
         title = "Fano's bound from permutation and Shannon entropy"
         yield chart("other-bounds", title, finding, "Mean of Fano's bound", lines)
-    rows = finest[finest["measure"] == "wpe"]
-    if rows["era"].nunique() == len(ERAS):
-        lines = [
-            Line(
-                label, part["years"].to_numpy(), part["predictivity"].to_numpy(), _ERA_COLOURS[era]
-            )
-            for era, label in ERAS.items()
-            for part in (rows[rows["era"] == era],)
-        ]
+    lines = [
+        Line(label, *finest.curve("wpe", era, "predictivity"), _ERA_COLOURS[era])
+        for era, label in ERAS.items()
+    ]
+    if all(line.x.size for line in lines):
         title = "predictivity before and after the shock"
-        yield chart("shock-gap", title, _gap_finding(rows), "Mean predictivity", lines)
+        yield chart("shock-gap", title, _gap_finding(finest), "Mean predictivity", lines)
 
 
-def _suffix(era: object) -> str:
-    return ", before the shock" if era == "pre" else ""
-
-
-def _line(label: str, rows: pd.DataFrame, column: str, colour: int) -> Line:
-    dashed = rows["era"].iloc[0] == "pre"
-    return Line(label, rows["years"].to_numpy(), rows[column].to_numpy(), int(colour), dashed)
-
-
-def _finding(name: str, rows: pd.DataFrame, column: str) -> str:
-    finest = rows[rows["scale"] == rows["scale"].iloc[0]]
-    full, calm = (
-        finest[finest["era"] == era].set_index("years")[column] for era in ("full", "pre")
+def _lines(label: str, means: Means, measure: str, figure: str, colour: int) -> list[Line]:
+    lines = (
+        Line(label, *means.curve(measure, "full", figure), colour),
+        Line(f"{label}, before the shock", *means.curve(measure, "pre", figure), colour, True),
     )
-    text = (
-        f"In {rows['scale'].iloc[0]} data, {name} is {full.iloc[0]:.2f} over {full.index[0]} years"
-    )
+    return [line for line in lines if line.x.size]
+
+
+def _by_years(means: Means, measure: str, figure: str) -> Iterator[dict[int, float]]:
+    """For all windows, and then for those before the shock."""
+    for era in ("full", "pre"):
+        years, figures = means.curve(measure, era, figure)
+        yield dict(zip(years.tolist(), figures.tolist(), strict=True))
+
+
+def _finding(name: str, means: Means, measure: str, figure: str) -> str:
+    full, calm = _by_years(means, measure, figure)
+    text = f"In {means.scale} data, {name} is {full[min(full)]:.2f} over {min(full)} years"
     if len(full) > 1:
-        text += f" and {full.iloc[-1]:.2f} over {full.index[-1]}"
-    if len(calm):
-        years = calm.index[-1]
+        text += f" and {full[max(full)]:.2f} over {max(full)}"
+    if calm:
+        years = max(calm)
         moved = f"takes it from {calm[years]:.2f} to {full[years]:.2f}"
         slight = abs(calm[years] - full[years]) < _SLIGHT
         text += f"; at {years} years the shock {'barely moves it' if slight else moved}"
-        if "entropy" not in column:
+        if figure != "entropy":
             return f"{text}.{_caveat(calm[years], full[years])}"
     return f"{text}."
 
 
-def _gap_finding(rows: pd.DataFrame) -> str:
-    table = rows.pivot(index="years", columns="era", values="predictivity")
-    years = table.index.tolist()[np.nanargmax((table["pre"] - table["full"]).abs())]
+def _gap_finding(means: Means) -> str:
+    full, calm = _by_years(means, "wpe", "predictivity")
+    years = max(calm, key=lambda years: abs(calm[years] - full[years]))
     return (
         f"The shock matters most to windows of {years} years: their mean predictivity is "
-        f"{table['pre'][years]:.2f} before it, and {table['full'][years]:.2f} with it counted."
-    ) + _caveat(table["pre"][years], table["full"][years])
+        f"{calm[years]:.2f} before it, and {full[years]:.2f} with it counted."
+    ) + _caveat(calm[years], full[years])
 
 
 def _caveat(before: float, counted: float) -> str:

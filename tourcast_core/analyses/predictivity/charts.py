@@ -11,7 +11,7 @@ import pandas as pd
 from tourcast_core.analyses.charts import calendar_chart
 from tourcast_core.analyses.predictivity.grade import LEVELS
 from tourcast_core.chart import Axis, Bars, Chart, Layer, Line, Points, Tone
-from tourcast_core.evaluation.significance import Agreement
+from tourcast_core.evaluation.agreement import Agreement
 from tourcast_core.series import Floats, Series
 from tourcast_core.wording import listed
 
@@ -93,12 +93,12 @@ def scatter_chart(
     title: str,
     finding: str,
     names: Sequence[str],
-    x: tuple[str, Floats],
-    y: tuple[str, Floats],
+    x: tuple[Axis, Floats],
+    y: tuple[Axis, Floats],
 ) -> Chart:
     """A reading across, an error up, and a point for each series."""
     points = Points("", x[1], y[1], Tone.FORECAST, tuple(names) if len(names) <= MOST_BARS else ())
-    return Chart(id, title, finding, Axis(x[0]), Axis(y[0], percent=True), (points,))
+    return Chart(id, title, finding, x[0], y[0], (points,))
 
 
 def path_chart(id: str, series: Series, scores: Floats, shock: range | None) -> Chart:

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tourcast_core.analyses.blocks import Block, as_block
+from tourcast_core.analyses.predictivity.charts import path_chart
 from tourcast_core.analyses.predictivity.grade import Grade, grade
-from tourcast_core.analyses.predictivity.windows import PAPER_SCALES, Patterns, at_scales
+from tourcast_core.analyses.predictivity.windows import PAPER_SCALES, MainShock, Patterns, at_scales
+from tourcast_core.chart import Chart
 from tourcast_core.entropy.measures import Measure, Reading, read
 from tourcast_core.entropy.ordinal import (
     share_of_ties,
@@ -15,29 +18,34 @@ from tourcast_core.entropy.ordinal import (
     weighted_permutation_entropy,
 )
 from tourcast_core.entropy.shuffled import chance_band
-from tourcast_core.evaluation.errors import mean_known
 from tourcast_core.models.robust import mean
 from tourcast_core.models.seasonality import seasonal_strength
 from tourcast_core.models.shocks.diagnosis import diagnose
-from tourcast_core.series import Floats, Series
+from tourcast_core.progress import Progress
+from tourcast_core.series import Series
 
 
 @dataclass(frozen=True, eq=False)
 class Readings:
-    """`path` is the WPE predictivity of each window, and `figures` go by their column's key."""
+    """`figures` go by their column's key. `path` shows each window's score, if there are many."""
 
-    series: Series
+    name: str
     grade: Grade
-    path: Floats
     figures: dict[str, float]
-    by_scale: list[tuple[object, ...]]
+    by_scale: Block
     problem: str
+    path: Chart | None
 
 
-def take_readings(series: Series, settings: Patterns, window: int | None, seed: int) -> Readings:
+def take_readings(
+    settings: Patterns, window: int | None, seed: int, series: Series, progress: Progress
+) -> Readings:
     values, dimension, delay = series.values, settings.dimension, settings.delay_for(series)
     span = window or len(series)
-    own = {measure: read(measure, values, span, dimension, delay) for measure in Measure}
+    own = {
+        measure: read(measure, values, span, dimension, delay, progress=progress)
+        for measure in Measure
+    }
     diagnosis, season = diagnose(series), series.frequency.season
     normal = np.where(diagnosis.in_shock, np.nan, values)
     low, high = chance_band(values, dimension, delay, span, seed)
@@ -54,20 +62,21 @@ def take_readings(series: Series, settings: Patterns, window: int | None, seed: 
         "pe_predictivity": mean(own[Measure.PERMUTATION].predictivity),
         "shannon_predictivity": mean(own[Measure.SHANNON].predictivity),
         "ties": share_of_ties(values, dimension, delay),
+        "windows": own[Measure.WPE].entropy.size,
     }
-    rows = [(series.name, series.frequency.value, *means_of(*pair)) for pair in own.items()]
+    rows = [(series.name, series.frequency.value, *_means(*pair)) for pair in own.items()]
     rows += _multiscale(series, settings, window)
     path = own[Measure.WPE].predictivity
     problem = why_no_score(series, span, dimension, delay) if np.isnan(path).all() else ""
-    return Readings(series, grade(series), path, figures, rows, problem)
+    chart = None
+    if path.size > 1 and not problem:
+        chart = path_chart("path", series, path, MainShock().shock_in(series))
+    return Readings(series.name, grade(series), figures, as_block(rows), problem, chart)
 
 
-def means_of(
-    measure: Measure, reading: Reading, windows: slice = slice(None)
-) -> tuple[object, ...]:
+def _means(measure: Measure, reading: Reading) -> tuple[object, ...]:
     """The cells of the READING columns."""
-    stacked = np.array([reading.entropy, reading.predictivity, reading.fano])[:, windows]
-    return measure.value, *mean_known(stacked).tolist()
+    return measure.value, mean(reading.entropy), mean(reading.predictivity), mean(reading.fano)
 
 
 def _multiscale(series: Series, settings: Patterns, window: int | None) -> list[tuple[object, ...]]:
@@ -79,7 +88,7 @@ def _multiscale(series: Series, settings: Patterns, window: int | None) -> list[
         span = max(window * scale.per_year // year, 1) if window else len(coarse)
         for measure in (Measure.WPE, Measure.SAMPLE):
             reading = read(measure, coarse.values, span, settings.dimension, scale.season)
-            rows.append((series.name, scale.value, *means_of(measure, reading)))
+            rows.append((series.name, scale.value, *_means(measure, reading)))
     return rows
 
 

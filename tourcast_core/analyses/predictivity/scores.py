@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from tourcast_core.analyses.base import Analysis, Panel
+from tourcast_core.analyses.blocks import stacked
 from tourcast_core.analyses.predictivity import charts, columns
 from tourcast_core.analyses.predictivity.readings import Readings, take_readings
-from tourcast_core.analyses.predictivity.windows import MainShock, Patterns
+from tourcast_core.analyses.predictivity.windows import Patterns
 from tourcast_core.chart import Axis, Bars, Chart, Tone
-from tourcast_core.evaluation.significance import Agreement, rank_agreement
+from tourcast_core.evaluation.agreement import Agreement, rank_agreement
 from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Column, FollowUp, Format, Note, Result, Table
 from tourcast_core.settings import setting
@@ -35,6 +37,7 @@ _FIGURES = (
     Column("pe_predictivity", "Unweighted", Format.SCORE, "One minus permutation entropy."),
     Column("shannon_predictivity", "Shannon", Format.SCORE, "One minus Shannon entropy."),
     Column("ties", "Ties", Format.PERCENT, "The share of patterns that hold equal values."),
+    columns.WINDOWS,
 )
 _RANK = Column("rank", "Rank", Format.INTEGER, "1 is the easiest to forecast.")
 _READINGS = {
@@ -64,13 +67,12 @@ def _main_table(taken: Sequence[Readings]) -> Table:
     ranks = pd.Series([one.grade.error for one in taken], dtype=float).rank(method="min")
     rows = [
         (
-            *(one.series.name, str(one.grade), one.grade.error, rank),
+            *(one.name, str(one.grade), one.grade.error, rank),
             *(one.figures[column.key] for column in _FIGURES),
-            one.path.size,
         )
         for one, rank in zip(taken, ranks, strict=True)
     ]
-    heads = (SERIES, columns.GRADE, columns.TYPICAL_ERROR, _RANK, *_FIGURES, columns.WINDOWS)
+    heads = (SERIES, columns.GRADE, columns.TYPICAL_ERROR, _RANK, *_FIGURES)
     return Table.of_rows("predictivity", "Predictivity", heads, rows)
 
 
@@ -111,8 +113,8 @@ def _tracking_charts(frame: pd.DataFrame, agreements: dict[str, Agreement]) -> I
         "Predictivity against error",
         charts.tracking_sentence("predictivity", agreements["wpe_predictivity"]),
         list(frame["series"]),
-        ("Predictivity", frame["wpe_predictivity"].to_numpy()),
-        ("Typical error", frame["typical_error"].to_numpy()),
+        (Axis("Predictivity"), frame["wpe_predictivity"].to_numpy()),
+        (Axis("Typical error", percent=True), frame["typical_error"].to_numpy()),
     )
 
 
@@ -120,20 +122,20 @@ def _notes(taken: Sequence[Readings], settings: PredictivitySettings) -> Iterato
     yield from map(Note, columns.MEANING)
     if settings.delay is not None:
         yield Note("Scores at different delays are on different scales: do not compare them.")
-    if hard := [one.series.name for one in taken if one.grade.level in ("Hard", "Very hard")]:
+    if hard := [one.name for one in taken if one.grade.level in ("Hard", "Very hard")]:
         yield Note(
             f"For {listed(hard, 5)}, plan with the forecast's likely range rather than "
             "its single figure, and review it often."
         )
     for one in taken:
-        name = one.series.name
+        name = one.name
         if one.problem:
             yield Note(one.problem, name, warning=True)
         elif one.figures["ties"] > _MANY_TIES:
             ties = f"{one.figures['ties']:.0%} of its patterns hold equal values"
             yield Note(f"{ties}, which makes its scores less telling.", name)
 
-    if shaken := [one.series.name for one in taken if one.grade.in_shock]:
+    if shaken := [one.name for one in taken if one.grade.in_shock]:
         yield Note(
             f"In a shock now: {listed(shaken, 10)}. Expect larger errors than the grade "
             "says; a high predictivity now only means that the fall is consistent.",
@@ -142,28 +144,22 @@ def _notes(taken: Sequence[Readings], settings: PredictivitySettings) -> Iterato
 
 
 def compute(panel: Panel, settings: PredictivitySettings, progress: Progress) -> Result:
-    taken = progress.map(
-        "Scoring",
-        lambda series: take_readings(series, settings, settings.window, settings.seed),
-        panel.chosen,
-    )
+    work = partial(take_readings, settings, settings.window, settings.seed)
+    taken = progress.spread("Scoring", work, panel.chosen)
     table = _main_table(taken)
     frame, errors = table.frame, table.frame["typical_error"].to_numpy()
     agreements = {key: rank_agreement(frame[key].to_numpy(), errors) for key in _READINGS}
-    measures = Table.of_rows(
+    measures = stacked(
         "measures",
         "Every measure and scale",
         (SERIES, columns.SCALE, *columns.READING),
-        (row for one in taken for row in one.by_scale),
+        [one.by_scale for one in taken],
+        progress,
     )
     drawn = (
         *filter(None, (charts.ranking_chart(frame), charts.chance_chart(frame))),
         *_tracking_charts(frame, agreements),
-        *(
-            charts.path_chart("path", one.series, one.path, MainShock().shock_in(one.series))
-            for one in taken
-            if one.path.size > 1 and not one.problem
-        ),
+        *(one.path for one in taken if one.path),
     )
     return Result(
         "How predictable",

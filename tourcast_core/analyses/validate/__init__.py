@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.charts import calendar_chart
+from tourcast_core.analyses.limits import limit_fits
 from tourcast_core.analyses.predictivity import charts
 from tourcast_core.analyses.predictivity.windows import (
     MainShock,
@@ -24,12 +25,13 @@ from tourcast_core.analyses.validate.trials import (
     MODEL_TITLES,
     Trial,
     Windows,
+    distinct_models,
     run_trials,
     trial_notes,
 )
 from tourcast_core.chart import Axis, Bars, Chart, Line
 from tourcast_core.errors import TourCastError
-from tourcast_core.evaluation.significance import rank_agreement
+from tourcast_core.evaluation.agreement import rank_agreement
 from tourcast_core.periods import Period
 from tourcast_core.progress import Progress
 from tourcast_core.result import FollowUp, Note, Result
@@ -65,7 +67,7 @@ class ValidateSettings(MainShock, Patterns):
 
 
 def _windows(series: Series, settings: ValidateSettings) -> Windows:
-    frequency, shock = series.frequency, settings.shock_in(series)
+    frequency = series.frequency
     length = settings.window or usual_windows(len(series), frequency)[0]
     horizon = settings.horizon or usual_horizon(frequency)
     count = len(series) - horizon - length + 1
@@ -79,7 +81,7 @@ def _windows(series: Series, settings: ValidateSettings) -> Windows:
         step += 1
     origins = np.arange(len(series) - horizon, length - 1, -step)[::-1]
     delay = settings.delay_for(series)
-    return Windows(series, origins, length, horizon, settings.dimension, delay, shock)
+    return Windows(series, origins, length, horizon, settings.dimension, delay, None)
 
 
 def _last_before_closure(all_windows: list[Windows]) -> Period | None:
@@ -94,17 +96,20 @@ def _last_before_closure(all_windows: list[Windows]) -> Period | None:
     return sorted(ends, key=lambda period: period.day)[len(ends) // 2]
 
 
-def _scatter(errors: pd.DataFrame, model: str, caveat: str) -> Iterator[Chart]:
-    rows = errors[errors["model"] == model].dropna(subset=["wpe_predictivity", "rmspe"])
-    scores, sizes = rows["wpe_predictivity"].to_numpy(), rows["rmspe"].to_numpy()
+def _scatter(errors: pd.DataFrame, model: str, swamped: bool) -> Iterator[Chart]:
+    """Percentage errors through a closure only say how near zero each series came."""
+    key = "mase" if swamped else "rmspe"
+    rows = errors[errors["model"] == model].dropna(subset=["wpe_predictivity", key])
+    scores, sizes = rows["wpe_predictivity"].to_numpy(), rows[key].to_numpy()
     if len(rows) > 1:
+        finding = charts.tracking_sentence("predictivity", rank_agreement(scores, sizes))
         yield charts.scatter_chart(
             f"scatter-{model}",
             f"Predictivity against the error of {MODEL_TITLES[model]}",
-            charts.tracking_sentence("predictivity", rank_agreement(scores, sizes)) + caveat,
+            finding + (" The tests run through a closure." if swamped else ""),
             list(rows["series"]),
-            ("Mean predictivity", scores),
-            ("Mean RMSPE", sizes),
+            (Axis("Mean predictivity"), scores),
+            (Axis(f"Mean {key.upper()}", percent=not swamped), sizes),
         )
 
 
@@ -124,15 +129,15 @@ def _models_chart(errors: pd.DataFrame, tests: pd.DataFrame) -> Iterator[Chart]:
 
 
 def _error_path(trials: list[Trial]) -> Iterator[Chart]:
-    windows, scored = trials[0].windows, [t for t in trials if not np.isnan(t.means()[-1])]
+    windows, scored = trials[0].windows, [t for t in trials if not np.isnan(t.means["mase"])]
     if not scored:
         return
-    series, best = windows.series, min(scored, key=lambda trial: trial.means()[-1])
+    series, best = windows.series, min(scored, key=lambda trial: trial.means["mase"])
     days = series.days[windows.origins - 1]
     lines = [Line(MODEL_TITLES[t.model], days, t.errors["mase"], trials.index(t)) for t in scored]
     worst = windows.ends[int(np.nanargmax(best.errors["mase"]))]
     finding = (
-        f"Mean MASE is {'lowest at ' if len(scored) > 1 else ''}{best.means()[-1]:.2f} for "
+        f"Mean MASE is {'lowest at ' if len(scored) > 1 else ''}{best.means['mase']:.2f} for "
         f"{MODEL_TITLES[best.model]}, whose worst forecast was made in {worst}."
     )
     limits = float(days[0]), float((series.first + int(windows.origins[-1])).day)
@@ -157,33 +162,33 @@ def _notes(trials: list[list[Trial]], models: list[str]) -> Iterator[Note]:
 
 
 def compute(panel: Panel, settings: ValidateSettings, progress: Progress) -> Result:
-    models = list(dict.fromkeys(settings.models))
-    if not models:
-        raise TourCastError("Choose at least one model.")
-    all_windows, left_out = [], []
+    models, all_windows, left_out = distinct_models(settings.models), [], []
     for series in panel.chosen:
-        progress.check()
         try:
             all_windows.append(_windows(series, settings))
         except TourCastError as problem:
             left_out.append(Note(f"Left out. {problem}", series.name, warning=True))
     if not all_windows:
         raise TourCastError(f"There is nothing to test. {left_out[0]}")
+    count = sum(one.origins.size for one in all_windows)
+    limit_fits(count, models, "Choose fewer series or models, or lower “Most windows”.")
+    all_windows = [
+        replace(one, shock=settings.shock_in(one.series))
+        for one in progress.each("Finding shocks", all_windows)
+    ]
     trials = run_trials(all_windows, models, progress)
-    progress.map("Scoring each window", lambda one: (one.wpe, one.fano), all_windows)
     errors = tables.errors_table(trials)
-    tests = [tables.tests_table(trials)] if len(models) > 1 else []
+    tests = [tables.tests_table(trials, progress)] if len(models) > 1 else []
     calm = _last_before_closure(all_windows)
     swamped = f"A shock swamps the percentage errors: set “Until” to {calm} for normal times."
-    caveat = f" {swamped}" if calm else ""
     drawn = (
-        *(chart for model in models for chart in _scatter(errors.frame, model, caveat)),
+        *(chart for model in models for chart in _scatter(errors.frame, model, calm is not None)),
         *(chart for test in tests for chart in _models_chart(errors.frame, test.frame)),
-        *(chart for group in trials for chart in _error_path(group)),
+        *(chart for group in progress.each("Drawing", trials) for chart in _error_path(group)),
     )
     return Result(
         "Test against forecasts",
-        (errors, tables.correlations_table(errors), *tests, tables.windows_table(trials)),
+        (errors, tables.correlations_table(errors), *tests, tables.windows_table(trials, progress)),
         charts.credited(drawn, panel.chosen),
         (*_notes(trials, models), *([Note(swamped, warning=True)] if calm else []), *left_out),
         (FollowUp("Test normal times only", "validate", {"until": str(calm)}),) if calm else (),

@@ -7,10 +7,13 @@ from itertools import combinations
 
 import numpy as np
 
+from tourcast_core.analyses.blocks import stacked
 from tourcast_core.analyses.predictivity import columns
 from tourcast_core.analyses.validate.trials import ERRORS, MODEL, MODEL_TITLES, Trial
-from tourcast_core.evaluation.errors import mean_known
-from tourcast_core.evaluation.significance import diebold_mariano, rank_agreement
+from tourcast_core.evaluation.agreement import rank_agreement
+from tourcast_core.evaluation.significance import diebold_mariano
+from tourcast_core.models.robust import mean
+from tourcast_core.progress import Progress
 from tourcast_core.result import PERIOD, SERIES, Column, Format, Table
 from tourcast_core.series import Floats
 
@@ -27,8 +30,8 @@ Trials = Sequence[Sequence[Trial]]
 def errors_table(trials: Trials) -> Table:
     rows = [
         (
-            *(one.windows.series.name, one.model, *one.means()),
-            *(float(mean_known(one.windows.wpe)), float(mean_known(one.windows.fano))),
+            *(one.windows.series.name, one.model, *one.means.values()),
+            *(mean(one.wpe), mean(one.fano)),
             *(one.windows.length, one.windows.origins.size - len(one.failures)),
         )
         for group in trials
@@ -51,21 +54,25 @@ def correlations_table(errors: Table) -> Table:
     return Table.of_rows("correlations", "Predictivity against error", heads, rows)
 
 
-def windows_table(trials: Trials) -> Table:
-    rows = [
-        (one.windows.series.name, one.model, *cells)
+def windows_table(trials: Trials, progress: Progress) -> Table:
+    blocks = [
+        (
+            one.windows.series.name,
+            one.model,
+            one.windows.ends,
+            *one.errors.values(),
+            one.wpe,
+            one.fano,
+        )
         for group in trials
         for one in group
-        for cells in zip(
-            one.windows.ends, *one.errors.values(), one.windows.wpe, one.windows.fano, strict=True
-        )
     ]
     ends = Column(PERIOD.key, "Window ends")
     heads = (SERIES, MODEL, ends, *ERRORS, *SCORES)
-    return Table.of_rows("windows", "Every window", heads, rows, ("series", "period"))
+    return stacked("windows", "Every window", heads, blocks, progress, ("series", "period"))
 
 
-def tests_table(trials: Trials) -> Table:
+def tests_table(trials: Trials, progress: Progress) -> Table:
     heads = (
         SERIES,
         Column("first", "First model", names=MODEL_TITLES),
@@ -73,14 +80,15 @@ def tests_table(trials: Trials) -> Table:
         Column("statistic", "Statistic", Format.DECIMAL, "Below 0, the first has the lower MASE."),
         Column("p_value", "p", Format.SCORE, "Below 0.05, chance is an unlikely cause."),
     )
-    return Table.of_rows("tests", "Diebold-Mariano tests", heads, _tests(trials))
+    return Table.of_rows("tests", "Diebold-Mariano tests", heads, _tests(trials, progress))
 
 
-def _tests(trials: Trials) -> Iterator[tuple[object, ...]]:
+def _tests(trials: Trials, progress: Progress) -> Iterator[tuple[object, ...]]:
     pairs = list(combinations(range(len(trials[0])), 2))
     named = [(ALL_SERIES, trials)] if len(trials) > 1 else []
     for name, groups in (*named, *((group[0].windows.series.name, [group]) for group in trials)):
         for a, b in pairs:
+            progress.check()
             gaps, overlap = _mean_gaps([(group[a], group[b]) for group in groups])
             verdict = diebold_mariano(gaps, np.zeros(gaps.size), overlap)
             yield name, groups[0][a].model, groups[0][b].model, *verdict

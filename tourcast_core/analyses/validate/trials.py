@@ -9,9 +9,12 @@ from functools import cached_property, partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
+from tourcast_core.analyses.blocks import period_names
 from tourcast_core.backtest import Backtest, Plan, backtest
 from tourcast_core.entropy.measures import Measure, read
+from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation import errors
 from tourcast_core.models import BY_ID, TITLES
 from tourcast_core.models.arima.family import GridArima
@@ -21,6 +24,7 @@ from tourcast_core.models.robust import mean
 from tourcast_core.progress import Progress
 from tourcast_core.result import Best, Column, Format, Note
 from tourcast_core.series import Floats, Integers, Series
+from tourcast_core.wording import listed
 
 # Here "arima" is the paper's, so the registry's model of that id goes by another.
 _ADJUSTED_ARIMA = "arima-adjusted"
@@ -45,6 +49,8 @@ HINDSIGHT = (
     "are a study after the fact, not what a real forecast would have achieved."
 )
 _WINDOWS_A_TASK = 16
+# With fewer tasks, threads finish before other processes would have paid for their start.
+_TASKS_FOR_PROCESSES = 300
 _POLL_SECONDS = 0.1
 _NEAR_ZERO = 0.05  # as a share of the mean
 
@@ -61,22 +67,10 @@ class Windows:
     delay: int
     shock: range | None
 
-    def _predictivity(self, measure: Measure) -> Floats:
-        values, starts = self.series.values, self.origins - self.length
-        score = partial(
-            read, measure, window=self.length, dimension=self.dimension, delay=self.delay
-        )
-        if self.step > 1:
-            return np.array([score(values[s : s + self.length]).predictivity[0] for s in starts])
-        return score(values[starts[0] : self.origins[-1]]).predictivity
-
-    @cached_property
-    def wpe(self) -> Floats:
-        return self._predictivity(Measure.WPE)
-
-    @cached_property
-    def fano(self) -> Floats:
-        return self._predictivity(Measure.SAMPLE)
+    def predictivity(self, measure: Measure, progress: Progress) -> Floats:
+        values = self.series.values[self.origins[0] - self.length : self.origins[-1]]
+        shape = self.length, self.dimension, self.delay, self.step
+        return read(measure, values, *shape, progress).predictivity
 
     @property
     def step(self) -> int:
@@ -89,8 +83,8 @@ class Windows:
         return edges[np.array([self.origins, self.origins + self.horizon])]
 
     @property
-    def ends(self) -> list[str]:
-        return [str(self.series.first + (origin - 1)) for origin in self.origins]
+    def ends(self) -> NDArray[np.object_]:
+        return period_names(self.series.first, len(self.series))[self.origins - 1]
 
     def nears_zero(self, positions: range) -> bool:
         sizes = np.abs(self.series.values)
@@ -108,45 +102,80 @@ class Windows:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One model on one series' windows. `errors` has a value a window for each key of ERRORS."""
+    """One model on one series' windows.
+
+    `errors` has a value a window for each key of ERRORS, as the two scores have.
+    """
 
     windows: Windows
     model: str
     errors: dict[str, Floats]
     failures: list[str]
+    wpe: Floats
+    fano: Floats
 
-    def means(self) -> list[float]:
-        return [float(errors.mean_known(self.errors[column.key])) for column in ERRORS]
+    @cached_property
+    def means(self) -> dict[str, float]:
+        return {key: mean(sizes) for key, sizes in self.errors.items()}
+
+
+def distinct_models(models: Sequence[str]) -> list[str]:
+    if not models:
+        raise TourCastError("Choose at least one model.")
+    return list(dict.fromkeys(models))
 
 
 def run_trials(
     all_windows: Sequence[Windows], models: Sequence[str], progress: Progress
 ) -> list[list[Trial]]:
     """A list for each Windows, with a trial for each model."""
-    by_model = [_try_model(all_windows, model, progress) for model in models]
-    return [list(trials) for trials in zip(*by_model, strict=True)]
-
-
-def _try_model(all_windows: Sequence[Windows], model: str, progress: Progress) -> list[Trial]:
-    outside = model == "prophet"
-    size = 1 if outside else _WINDOWS_A_TASK
     tasks = [
-        (windows, tuple(windows.origins[start : start + size].tolist()))
+        (windows, model, start)
         for windows in all_windows
-        for start in range(0, windows.origins.size, size)
+        for model in models
+        for start in range(0, windows.origins.size, _task_size(model))
     ]
+    stage = f"Testing {listed([MODEL_TITLES[model] for model in models], 4)}"
+    if len(tasks) < _TASKS_FOR_PROCESSES:
+        parts = iter(progress.map(stage, lambda task: _try(task, progress), tasks))
+    else:
+        parts = iter(progress.spread(stage, _try, tasks))
+    scores = progress.map(
+        "Scoring each window",
+        lambda one: [one.predictivity(m, progress) for m in (Measure.WPE, Measure.SAMPLE)],
+        all_windows,
+    )
 
-    def work(task: tuple[Windows, tuple[int, ...]]) -> Backtest:
-        windows, origins = task
-        plan = Plan(origins, windows.horizon, window=windows.length)
-        roll = partial(backtest, windows.series, windows.model(model), plan, progress)
-        return _leaving_if_cancelled(roll, progress) if outside else roll()
+    def gathered(windows: Windows, model: str, wpe: Floats, fano: Floats) -> Trial:
+        progress.check()
+        own = [next(parts) for _ in range(0, windows.origins.size, _task_size(model))]
+        sizes = zip(ERRORS, np.hstack([sizes for sizes, _ in own]), strict=True)
+        failures = [why for _, reasons in own for why in reasons]
+        return Trial(windows, model, {c.key: row for c, row in sizes}, failures, wpe, fano)
 
-    done = iter(progress.map(f"Testing {MODEL_TITLES[model]}", work, tasks))
     return [
-        _scored(windows, model, [next(done) for _ in range(0, windows.origins.size, size)])
-        for windows in all_windows
+        [gathered(windows, model, *own) for model in models]
+        for windows, own in zip(all_windows, scores, strict=True)
     ]
+
+
+def _task_size(model: str) -> int:
+    return 1 if model == "prophet" else _WINDOWS_A_TASK
+
+
+def _try(task: tuple[Windows, str, int], progress: Progress) -> tuple[Floats, list[str]]:
+    """A row for each of ERRORS on a few windows, and the reason for each failure."""
+    windows, model, start = task
+    series, length = windows.series, windows.length
+    origins = windows.origins[start : start + _task_size(model)]
+    plan = Plan(tuple(origins.tolist()), windows.horizon, window=length)
+    roll = partial(backtest, series, windows.model(model), plan, progress)
+    test = _leaving_if_cancelled(roll, progress) if model == "prophet" else roll()
+    pair, training = (test.actuals, test.forecasts), sliding_window_view(series.values, length)
+    season = series.frequency.season if length > series.frequency.season else 1
+    sizes = [measure(*pair) for measure in (errors.rmspe, errors.mape, errors.nrmse)]
+    sizes.append(errors.mase(*pair, training[origins - length], season))
+    return np.array(sizes), list(test.failures.values())
 
 
 def _leaving_if_cancelled(work: Callable[[], Backtest], progress: Progress) -> Backtest:
@@ -157,21 +186,6 @@ def _leaving_if_cancelled(work: Callable[[], Backtest], progress: Progress) -> B
     while not wait([future], _POLL_SECONDS).done:
         progress.check()
     return future.result()
-
-
-def _scored(windows: Windows, model: str, parts: Sequence[Backtest]) -> Trial:
-    actual = np.concatenate([part.actuals for part in parts])
-    forecast = np.concatenate([part.forecasts for part in parts])
-    series, length = windows.series, windows.length
-    training = sliding_window_view(series.values, length)[windows.origins - length]
-    season = series.frequency.season if length > series.frequency.season else 1
-    scores = {
-        "rmspe": errors.rmspe(actual, forecast),
-        "mape": errors.mape(actual, forecast),
-        "nrmse": errors.nrmse(actual, forecast),
-        "mase": errors.mase(actual, forecast, training, season),
-    }
-    return Trial(windows, model, scores, [why for p in parts for why in p.failures.values()])
 
 
 def trial_notes(trials: Sequence[Trial]) -> Iterator[Note]:
