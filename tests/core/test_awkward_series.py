@@ -9,7 +9,7 @@ import pytest
 from tests.core.made import closure, forecast, monthly, path, said, seasonal
 from tourcast_core.analyses.base import Panel
 from tourcast_core.analyses.forecast import ForecastSettings
-from tourcast_core.analyses.forecast.making import Request, make_forecasts
+from tourcast_core.analyses.forecast.making import make_forecasts, requester
 from tourcast_core.backtest import Plan, backtest
 from tourcast_core.combine import COMBINERS
 from tourcast_core.errors import TourCastError
@@ -130,7 +130,7 @@ def test_nothing_after_an_origin_moves_its_forecast(model):
 def test_combiners_give_an_ordered_range_on_awkward_series(model, values):
     series = monthly(values)
     settings = ForecastSettings(model=model, members=("naive", "theta"), horizon=2)
-    request = Request.of(series, Panel((series,), (series,)), settings, 2)
+    request = requester(Panel((series,), (series,)), settings)(series, 2)
     (made,) = make_forecasts("Trying", [request], Progress())
     low, high = made.calibration.spread.interval(0.95)
     assert np.all((low <= made.values) & (made.values <= high) & (high < 1e5))

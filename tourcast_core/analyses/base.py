@@ -122,19 +122,17 @@ class Analysis(Generic[S]):
 
 def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Note]]:
     """Cut every series to the scope's periods, then coarsen it."""
-    wanted = set(find_names(series, scope.series)) or {one.name for one in series}
+    find = name_finder(series)
+    wanted = set(map(find, scope.series)) or {one.name for one in series}
     opens = _typed_year_start(series, scope.year_start)
     since, until = (
         Period.parse(bound, opens) if bound else None for bound in (scope.since, scope.until)
     )
-    marks = [
-        (find_names(series, [row.series] if row.series else []), row.mark(opens))
-        for row in scope.shocks
-    ]
+    marks = [(find(row.series) if row.series else None, row.mark(opens)) for row in scope.shocks]
     kept: list[Series] = []
     notes: list[Note] = []
     for one in series:
-        if own := tuple(mark for names, mark in marks if not names or one.name in names):
+        if own := tuple(mark for name, mark in marks if name in (None, one.name)):
             one = replace(one, marks=own)
         try:
             scoped, remark = _scoped(one.between(since, until).trimmed(), scope)
@@ -180,17 +178,19 @@ def _scoped(series: Series, scope: Scope) -> tuple[Series, str]:
     return coarse, ""
 
 
-def find_names(series: Sequence[Series], typed: Sequence[str]) -> list[str]:
-    """The series' own names for those typed, where letter case does not matter."""
-    if not typed:
-        return []
+def name_finder(series: Sequence[Series]) -> Callable[[str], str]:
+    """A function that gives a series' own name for a typed one, in any letter case."""
     names = {one.name.casefold(): one.name for one in series} | {s.name: s.name for s in series}
-    found = []
-    for text in typed:
-        name = names.get(text) or names.get(text.strip().casefold())
-        if name is None:
-            close = difflib.get_close_matches(text.casefold(), names, 5, 0.5)
-            hints = list(dict.fromkeys(names[key] for key in close)) or [s.name for s in series[:8]]
-            raise TourCastError(f"There is no series “{text}”. Try: {', '.join(hints)}.")
-        found.append(name)
-    return found
+
+    def find(text: str) -> str:
+        if name := names.get(text) or names.get(text.strip().casefold()):
+            return name
+        close = difflib.get_close_matches(text.casefold(), names, 5, 0.5)
+        hints = list(dict.fromkeys(names[key] for key in close)) or [s.name for s in series[:8]]
+        raise TourCastError(f"There is no series “{text}”. Try: {', '.join(hints)}.")
+
+    return find
+
+
+def find_names(series: Sequence[Series], typed: Sequence[str]) -> list[str]:
+    return list(map(name_finder(series), typed)) if typed else []

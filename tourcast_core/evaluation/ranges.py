@@ -8,6 +8,7 @@ import numpy as np
 
 from tourcast_core.backtest import Backtest
 from tourcast_core.evaluation.uncertainty import Spread, expected_spread
+from tourcast_core.models.recovery import Recovery
 from tourcast_core.models.shocks.diagnosis import diagnose
 from tourcast_core.series import Flags, Floats
 
@@ -25,12 +26,13 @@ class Calibration:
     checked: int
 
 
-def calibrate(test: Backtest, typical: bool) -> Calibration:
+def calibrate(test: Backtest, automatic: bool) -> Calibration:
     """The spread of the last origin's forecast, which must not have failed.
 
-    A few dozen overlapping errors are thin evidence. For a `typical` method, one that the expected
-    spread was fitted to, they get a quarter of the say; for any other, and for days and weeks,
-    most of it.
+    A few dozen overlapping errors are thin evidence. For the `automatic` forecast, which the
+    expected spread was fitted to, they get a quarter of the say; for any other method, and for days
+    and weeks, most of it. Other methods' past errors say little of how they will fare in a
+    recovery, so their ranges also take in the recovery model's forecast.
     """
     rows = np.flatnonzero(~np.isnan(test.forecasts[:, 0]))
     origins, actuals, targets = test.origins[rows], test.actuals[rows], test.targets[rows]
@@ -40,7 +42,7 @@ def calibrate(test: Backtest, typical: bool) -> Calibration:
         [spread.surprises(row) for spread, row in zip(spreads, actuals, strict=True)]
     )
     year = test.series.frequency.per_year
-    typical &= not test.series.frequency.in_days
+    typical = automatic and not test.series.frequency.in_days
     sizes = np.minimum(np.abs(surprises), 4.0 if typical else 20.0)
     inside, checked = np.zeros(len(LEVELS)), 0
     for row, history in enumerate(histories):
@@ -50,6 +52,8 @@ def calibrate(test: Backtest, typical: bool) -> Calibration:
             fair &= (targets < shock.start) | (origins[:, None] >= shock.start + max(year // 6, 1))
         size = _mean_size(sizes, fair, (len(history) - origins) / year)
         spread = spreads[row].widened(size ** (0.25 if typical or size < 1 else 0.85))
+        if not automatic:
+            spread = spread.reaching(Recovery().forecast(history, spread.forecast.size))
         checked += int(np.count_nonzero(~np.isnan(actuals[row])))
         for k, (low, high) in enumerate(map(spread.interval, LEVELS)):
             inside[k] += np.count_nonzero((low <= actuals[row]) & (actuals[row] <= high))

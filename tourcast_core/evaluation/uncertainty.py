@@ -44,6 +44,12 @@ class Spread:
         parts = {name: factor * getattr(self, name) for name in ("noise", "wander", "drift")}
         return replace(self, **parts)
 
+    def reaching(self, other: Floats) -> Spread:
+        """With more drift wherever the likely range would not just take in another forecast."""
+        apart = self.surprises(other) * self.deviation
+        lacking = np.maximum((0.8 * apart) ** 2 - self.deviation**2, 0.0)
+        return replace(self, drift=np.sqrt(self.drift**2 + lacking))
+
     def surprises(self, actuals: Floats) -> Floats:
         """Errors, in standard deviations."""
         errors = actuals - self.forecast
@@ -112,11 +118,12 @@ def expected_spread(history: Series, forecast: Floats) -> Spread:
     offsets += 0.45 * gap * usual
     own, of_usual = (forecast + offset) / (forecast + offsets), usual / (forecast + offsets)
     unsettled = np.minimum(years, 3.0) * (0.24 * gap) ** 2 + np.minimum(years, 1.0) * 0.03**2
-    rise = course.shares(horizon, year) - course.share
     wander = np.hypot(own * wander, of_usual * np.sqrt(unsettled))
-    return Spread(
-        forecast, offsets, own * noise, wander, np.hypot(own * drift, 0.26 * of_usual * rise)
-    )
+    rise = course.shares(horizon, year) - course.share
+    # A series that is still dropping may have far to go, unless it has nearly reached zero.
+    plunge = 1.4 * gap**2 * (1 - gap) if course.wait else 0.0
+    drift = np.hypot(own * drift, of_usual * np.hypot(0.26 * rise, plunge))
+    return Spread(forecast, offsets, own * noise, wander, drift)
 
 
 @kernel

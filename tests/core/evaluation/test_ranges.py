@@ -21,7 +21,7 @@ def test_ranges_hold_their_share_of_simulated_futures(model):
     for seed in range(40):
         series, future = monthly(wandering(seed)[:120]), wandering(seed)[120:]
         test = backtest(series, BY_ID[model].model, Plan.leading_up_to_now(series, 12))
-        spread = calibrate(test, typical=model == "auto").spread
+        spread = calibrate(test, automatic=model == "auto").spread
         held.append(
             [(lo <= future) & (future <= hi) for lo, hi in map(spread.interval, (0.8, 0.95))]
         )
@@ -48,6 +48,13 @@ def test_a_method_that_keeps_missing_gets_wider_ranges():
         return (table["hi80"] / table["lo80"]).mean() - 1
 
     assert width("snaive") > 1.5 * width("auto")
+
+
+@pytest.mark.parametrize("model", ["gm", "snaive"])
+def test_a_method_that_is_blind_to_a_recovery_has_ranges_that_take_it_in(model):
+    values = seasonal(162) * closure(162, 120)
+    table = forecast(monthly(values[:150]), model=model, horizon=12).table().frame
+    assert ((table["lo95"] <= values[150:]) & (values[150:] <= table["hi95"])).all()
 
 
 def test_a_years_range_is_narrower_than_its_months_ranges_added_up():

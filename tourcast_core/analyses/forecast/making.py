@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from tourcast_core import combine, models
-from tourcast_core.analyses.base import Panel, find_names
+from tourcast_core.analyses.base import Panel, name_finder
 from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.backtest import Backtest, Plan, backtest
 from tourcast_core.combine.base import combined
@@ -97,11 +97,28 @@ class Request:
     members: tuple[str, ...]
     holidays: bool
 
-    @staticmethod
-    def of(series: Series, panel: Panel, settings: ForecastSettings, horizon: int) -> Request:
-        regressors = _regressors(series, panel, settings)
+
+# A series' request, given its horizon.
+Requester = Callable[[Series, int], Request]
+
+
+def requester(panel: Panel, settings: ForecastSettings) -> Requester:
+    find = name_finder(panel.everything)
+    events = [(find(event.series) if event.series else None, event) for event in settings.events]
+    names = set(map(find, settings.explanatory))
+    drivers = [one for one in panel.everything if one.name in names]
+
+    def request(series: Series, horizon: int) -> Request:
+        own = [event for name, event in events if name in (None, series.name)]
+        others = () if series.name in names else drivers
+        regressors = (
+            *occasions(own, settings.year_start),
+            *(Explanatory.for_target(other, series) for other in others),
+        )
         method = settings.model, settings.members, settings.holidays
         return Request(series, series.source, horizon, regressors, *method)
+
+    return request
 
 
 def make_forecasts(
@@ -149,7 +166,7 @@ def _make(request: Request, progress: Progress) -> Forecast:
             if member.fitted and not member.last_failure
         ]
     return Forecast(
-        test, calibrate(test, typical=request.model == "auto"), parts, regressors, heeds
+        test, calibrate(test, automatic=request.model == "auto"), parts, regressors, heeds
     )
 
 
@@ -162,18 +179,3 @@ def _model(model: Model, regressors: tuple[Regressor, ...], holidays: bool) -> M
     if isinstance(model, Explained):
         return replace(model, regressors=regressors, holidays=holidays)
     return Explained(Damped(model), regressors)
-
-
-def _regressors(series: Series, panel: Panel, settings: ForecastSettings) -> tuple[Regressor, ...]:
-    events = [
-        event
-        for event in settings.events
-        if not event.series or series.name in find_names(panel.everything, [event.series])
-    ]
-    drivers = find_names(panel.everything, settings.explanatory)
-    explanatory = [
-        Explanatory.for_target(other, series)
-        for other in (panel.everything if drivers and series.name not in drivers else ())
-        if other.name in drivers
-    ]
-    return (*occasions(events, settings.year_start), *explanatory)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tourcast_core.analyses.base import Panel, find_names
-from tourcast_core.analyses.forecast.making import Forecast, Request, make_forecasts
+from tourcast_core.analyses.base import Panel, find_names, name_finder
+from tourcast_core.analyses.forecast.making import Forecast, Requester, make_forecasts, requester
+from tourcast_core.analyses.forecast.onset import with_onsets
 from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.uncertainty import expected_spread
@@ -57,6 +58,7 @@ class Together:
 def forecast_together(
     panel: Panel, settings: ForecastSettings, progress: Progress, reach: Reach = lambda last: last
 ) -> Together:
+    panel = replace(panel, everything=with_onsets(panel.everything))
     series, chosen = {s.name: s for s in panel.everything}, {s.name for s in panel.chosen}
     sums, notes = sums_in(panel, settings)
     others = totals.remainder_names(sums, list(series))
@@ -66,11 +68,8 @@ def forecast_together(
         last = max((series[name].last for name in names), key=lambda period: period.start)
         ends |= dict.fromkeys(names, reach(last + settings.horizon_for(last.frequency)))
 
-    requests = [
-        Request.of(one, panel, settings, ends[one.name].since(one.last))
-        for one in panel.everything
-        if one.name in ends
-    ]
+    request = requester(panel, settings)
+    requests = [request(series[n], ends[n].since(series[n].last)) for n in series if n in ends]
     outcomes = make_forecasts("Forecasting", requests, progress)
     made = {one.series.name: one for one in outcomes if isinstance(one, Forecast)}
     notes = [n for n in (*outcomes, *notes) if isinstance(n, Note) and n.series in chosen]
@@ -87,7 +86,7 @@ def forecast_together(
         one: totals.remainder(others[one], series[one.total], [series[n] for n in one.parts])
         for one in usable
     }
-    rests = _rests(wholes, ends, panel, settings, progress)
+    rests = _rests(wholes, ends, series, request, progress)
     groups = totals.families(usable)
     alone = (chosen & set(made)).difference(*map(_members, groups))
     places = {name: place for place, name in enumerate(made)}
@@ -103,22 +102,22 @@ def forecast_together(
 def _rests(
     remainders: Mapping[Sum, Series],
     ends: Mapping[str, Period],
-    panel: Panel,
-    settings: ForecastSettings,
+    series: Mapping[str, Series],
+    request: Requester,
     progress: Progress,
 ) -> dict[Sum, tuple[Series, Forecast]]:
     """Each total's remainder, forecast from the periods in which all its parts are counted."""
-    firsts, requests = {one.name: one.first for one in panel.everything}, []
+    requests = []
     for one, whole in remainders.items():
-        latest = max((firsts[name] for name in one.parts), key=lambda period: period.start)
+        latest = max((series[name].first for name in one.parts), key=lambda period: period.start)
         if not len(recent := whole.between(latest, None).trimmed()):
             raise TourCastError(f"{one.total} and its parts have no period in common.")
-        requests.append(Request.of(recent, panel, settings, ends[one.total].since(recent.last)))
+        requests.append(request(recent, ends[one.total].since(recent.last)))
     outcomes, rests = make_forecasts("Adding up", requests, progress), {}
-    for (one, whole), request, outcome in zip(remainders.items(), requests, outcomes, strict=True):
+    for (one, whole), asked, outcome in zip(remainders.items(), requests, outcomes, strict=True):
         if isinstance(outcome, Note):
             # Many methods cannot take a remainder that goes below zero.
-            automatic = replace(request, model="auto", regressors=())
+            automatic = replace(asked, model="auto", regressors=())
             (outcome,) = make_forecasts("Adding up", [automatic], progress)
         if isinstance(outcome, Note):
             raise TourCastError(str(outcome))
@@ -141,10 +140,11 @@ def _sums(panel: Panel, settings: ForecastSettings) -> Sequence[Sum]:
         drivers = find_names(panel.everything, settings.explanatory)
         return propose(tuple(one for one in panel.everything if one.name not in drivers))
     splits: dict[tuple[str, str], list[str]] = {}
+    find = name_finder(panel.everything)
     for row in settings.totals:
         if not (row.total and row.parts):
             raise TourCastError("Under Totals, each row needs a total and its parts.")
-        total, *parts = find_names(panel.everything, [row.total, *row.parts])
+        total, *parts = map(find, (row.total, *row.parts))
         splits.setdefault((total, row.split.strip().casefold()), []).extend(parts)
     sums = [Sum(total, tuple(dict.fromkeys(parts))) for (total, _), parts in splits.items()]
     totals.check(sums, {one.name: one for one in panel.everything})

@@ -120,8 +120,8 @@ def _cautions(diagnosis: Diagnosis, method: str, heeds_shocks: bool) -> Iterator
         )
     if len(series) - 1 in diagnosis.one_offs and method == "auto":
         yield (
-            f"{series.last} is far from what came before, and was set aside as a likely error. "
-            "If it is right, and the start of a shock, add it under Shocks."
+            f"{series.last} is far from what came before, and was set aside as mistyped or "
+            "only partly counted. If it is right, and the start of a shock, add it under Shocks."
         )
     unreported = np.isnan(series.values[-frequency.year_lag :])
     if (
