@@ -33,7 +33,8 @@ class FittedCir(Fitted):
         return np.asarray(latest - (self.level - latest) * np.expm1(-self.speed * steps))
 
     def describe(self) -> str:
-        return f"CIR, closing {-math.expm1(-self.speed):.1%} of the gap to its level each period"
+        closing = f"closing {-math.expm1(-self.speed):.1%} of the gap to its level each period"
+        return f"CIR, {closing}, with a volatility of {self.volatility:.3g}"
 
 
 @dataclass(frozen=True)

@@ -93,8 +93,6 @@ def test_forecasts_equal_statsmodels_with_regressors_and_gaps(order, gaps):
     assert fit.log_likelihood == pytest.approx(theirs.llf, abs=0.02)
     assert ours.effects[0] == pytest.approx(theirs.params[0], abs=0.005)
     assert ours.mean == pytest.approx(expected.predicted_mean, abs=0.02)
-    interval = np.column_stack(fit.interval(sample, 8, 0.95))
-    assert interval == pytest.approx(expected.conf_int(), abs=0.03)
 
 
 def test_a_fixed_cycle_is_not_a_sound_fit():

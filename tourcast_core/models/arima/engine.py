@@ -4,20 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from statistics import NormalDist
 
 import numpy as np
 
 from tourcast_core.errors import FitError
-from tourcast_core.models.arima.likelihood import (
-    MOST_TERMS,
-    Shape,
-    misfit,
-    new_problem,
-    presample_size,
-)
+from tourcast_core.models.arima.likelihood import MOST_TERMS, Shape, presample_size
 from tourcast_core.models.arima.projection import difference, project
-from tourcast_core.models.arima.search import clear_of_circle, climb_grid, climb_shape, pack
+from tourcast_core.models.arima.search import clear_of_circle, climb_grid, climb_shape
 from tourcast_core.models.base import bridged
 from tourcast_core.series import Floats
 
@@ -138,23 +131,6 @@ class Estimate:
         effects = coefficients[:count]
         cleared = filled + centre - effects @ terms[:count, : sample.length]
         return Prediction(path + centre, residuals, variance, effects, cleared)
-
-    def interval(self, sample: Sample, horizon: int, level: float) -> tuple[Floats, Floats]:
-        """The model's own exact interval, for a `level` such as 0.95.
-
-        The future is one more run of gaps, and the likelihood gives their precision.
-        """
-        longer = Sample(np.pad(sample.values, (0, horizon), "edge"))
-        longer.gaps = np.append(sample.gaps, sample.length + np.arange(horizon))
-        count = longer.gaps.size
-        problem = new_problem(longer.columns(self.order), count, self.order.shape)
-        misfit(pack(self.free, self.order.shape), problem)
-        factors = problem.products[:count, :count]
-        lower = np.tril(factors, -1) + np.eye(count)
-        variances = np.diag(np.linalg.pinv(lower * np.diag(factors) @ lower.T))[-horizon:]
-        prediction = self.predict(sample, horizon)
-        reach = NormalDist().inv_cdf(0.5 + level / 2) * np.sqrt(prediction.variance * variances)
-        return prediction.mean - reach, prediction.mean + reach
 
 
 def _constant_path(order: Order, length: int) -> Floats:
