@@ -48,6 +48,8 @@ class SeasonalNaive(Model, Fitted):
 def last_cycle(values: Floats, season: int) -> Floats:
     """The last `season` values, with each gap filled from the latest cycle that has the value."""
     cycle = values[-season:].copy()
+    if not np.isnan(cycle.sum()):
+        return cycle
     for position in np.flatnonzero(np.isnan(cycle)):
         earlier = values[values.size - season + position :: -season]
         known = earlier[~np.isnan(earlier)]

@@ -71,8 +71,8 @@ class SeasonalGrowth(Model, Fitted):
 
     def forecast(self, history: Series, horizon: int) -> Floats:
         season, year = history.frequency.season, history.frequency.per_year
-        years = (np.arange(horizon) // season + 1) * season / year
-        repeated = np.resize(last_cycle(history.values, season), horizon)
+        cycles, places = np.divmod(np.arange(horizon), season)
+        years, repeated = (cycles + 1) * season / year, last_cycle(history.values, season)[places]
         return repeated * (1 + yearly_growth(history) * years)
 
     def describe(self) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -159,7 +160,12 @@ def estimate_grid(sample: Sample, base: Order, thorough: bool = True) -> list[Es
     heights, peaks = climb_grid(columns, sample.gaps.size, 2, thorough)
     observed, regressors = columns.shape[1] - sample.gaps.size, len(sample.regressors)
     return [
-        Estimate(replace(base, p=p, q=q), peaks[p, q], height, observed, regressors)
+        Estimate(_with_terms(base, p, q), peaks[p, q], height, observed, regressors)
         for p, row in enumerate(heights.tolist())
         for q, height in enumerate(row)
     ]
+
+
+@lru_cache(maxsize=256)
+def _with_terms(base: Order, p: int, q: int) -> Order:
+    return replace(base, p=p, q=q)
