@@ -5,16 +5,14 @@ import re
 import tomllib
 from importlib import metadata
 
-from PySide6.QtCore import Qt, qVersion
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtCore import qVersion
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from tourcast_core import __version__
 from tourcast_core.resources import manual, resource
-from tourcast_gui import theme
 from tourcast_gui.text import label
 from tourcast_gui.widgets.dialog import Dialog
-from tourcast_gui.widgets.parts import Card, column, row
+from tourcast_gui.widgets.parts import Card, column, listing, masthead, size_to
 
 _PAPERS = {
     "Predictivity": (
@@ -59,27 +57,19 @@ def _licence(facts: metadata.PackageMetadata) -> str:
 class AboutDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "About TourCast", "Close", lambda: None)
-        logo, page = QLabel(), Card()
-        logo.setPixmap(theme.icon("tourcast").pixmap(56, 56))
         purpose = "Tourism demand forecasting for planners. Your data never leaves this computer."
-        name = column(label(f"TourCast {__version__}", "title"), label(purpose, "muted"), gap=0)
-        heading = row(logo, name, gap=14)
-        heading.setStretch(1, 1)
+        heading, page = masthead(f"TourCast {__version__}", purpose), Card()
         lines = column(label("TourCast implements the methods of two papers."), on=page, margin=14)
         for subject, text in (*_PAPERS.items(), ("Versions", versions())):
-            words = label(text)
-            words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             lines.addSpacing(6)
             lines.addWidget(label(subject, "heading"))
-            lines.addWidget(words)
+            lines.addWidget(label(text, selectable=True))
         lines.addStretch(1)
-        self.licences = QPlainTextEdit(readOnly=True)
-        self.licences.setAccessibleName("Licences")
-        self.licences.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.licences = listing("Licences")
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(page, "Papers and versions")
         self.tabs.addTab(self.licences, "Licences")
         self.tabs.currentChanged.connect(lambda: self.licences.setPlainText(licences()))
-        self.resize(700, 460)
+        size_to(self, 700, 460)
         self.present(heading, self.tabs)
         self.cancel.hide()

@@ -6,15 +6,14 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QPlainTextEdit
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from tourcast_gui.about import versions
 from tourcast_gui.main_window import MainWindow
 from tourcast_gui.text import label
 from tourcast_gui.widgets.dialog import Dialog
-from tourcast_gui.widgets.parts import button
+from tourcast_gui.widgets.parts import button, listing, size_to
 
 _MOST_LOG_BYTES = 1 << 20
 
@@ -62,18 +61,17 @@ class FaultDialog(Dialog):
         # On top of any dialog that is open, or each would block the other.
         parent = QApplication.activeModalWidget() or window
         super().__init__(parent, "Something went wrong", "Carry on", lambda: None)
-        self.details = QPlainTextEdit(details, readOnly=True)
-        self.details.setAccessibleName("Details")
-        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.details = listing("Details", details)
         self.copy = button("Copy details", lambda: QApplication.clipboard().setText(details))
         self.save = button("Save the project", self.accept)
         self.save.clicked.connect(window.commands.save.trigger)
         for extra in (self.copy, self.save):
             self.buttons.addButton(extra, QDialogButtonBox.ButtonRole.ActionRole)
-        advice = label(f"These details help whoever looks into it. {whereabouts}", "muted")
-        advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.resize(680, 420)
-        self.present(label(message, "heading"), advice, self.details)
+        advice = f"These details help whoever looks into it. {whereabouts}"
+        size_to(self, 680, 420)
+        self.present(
+            label(message, "heading"), label(advice, "muted", selectable=True), self.details
+        )
         self.cancel.hide()
         self.save.setVisible(window.files.saving.unsaved and parent is window)
         self.ok.setFocus()

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
-from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QApplication, QListWidget, QWidget
 
 from tourcast_core.resources import manual, resource
 from tourcast_gui import theme
 from tourcast_gui.text import label
 from tourcast_gui.widgets.page_view import PageView
-from tourcast_gui.widgets.parts import Card, button, column, row
+from tourcast_gui.widgets.parts import Card, button, column, row, search_box, size_to
 
 HOME = "window.md"
 # By the id of an analysis. One that is not here opens the manual's first page.
@@ -66,8 +66,7 @@ class HelpWindow(QWidget):
         self.setWindowIcon(theme.icon("tourcast"))
         self._texts = {path: path.read_text("utf-8") for path in pages()}
         self._trail: list[tuple[Path, int]] = []
-        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search the manual")
+        self.search = search_box("Search the manual")
         self.contents, self.page = QListWidget(), PageView()
         self.contents.setWordWrap(True)
         self.contents.setAccessibleName("Pages")
@@ -79,7 +78,7 @@ class HelpWindow(QWidget):
         column(self.search, self.contents, self.back, on=side, margin=8)
         column(self.news, self.page, on=sheet, margin=4)
         row(side, sheet, on=self, margin=8)
-        self.resize(QSize(1040, 720).boundedTo(self.screen().availableSize() - QSize(40, 70)))
+        size_to(self, 1040, 720)
         self.contents.currentRowChanged.connect(self._choose)
         self.page.linked.connect(self._follow)
         self.search.textChanged.connect(self._narrow)

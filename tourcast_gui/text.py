@@ -18,10 +18,12 @@ _FIGURES = re.compile(
 )
 
 
-def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+def label(text: str = "", role: str = "", wrap: bool = True, selectable: bool = False) -> QLabel:
     """A label that never reads its text as HTML. `role` picks its look in the style sheet."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
+    if selectable:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
 
 
@@ -73,13 +75,23 @@ def read_number(text: str) -> float | None:
     return None
 
 
-def matching(series: Sequence[Series], typed: str) -> list[Series]:
-    """The series that have every word typed."""
-    words = typed.casefold().split()
+def holding(texts: Sequence[str], typed: str) -> list[int]:
+    """The places of the texts that have every word typed."""
+    folded, places = [text.casefold() for text in texts], list(range(len(texts)))
+    for word in typed.casefold().split():
+        places = [place for place in places if word in folded[place]]
+    return places
+
+
+def places_matching(series: Sequence[Series], typed: str) -> list[int]:
     # A label often names the whole table, so it is searched only when no name matches.
-    return [s for s in series if all(word in s.name.casefold() for word in words)] or [
-        s for s in series if all(word in f"{s.name} {s.label}".casefold() for word in words)
-    ]
+    return holding([one.name for one in series], typed) or holding(
+        [f"{one.name} {one.label}" for one in series], typed
+    )
+
+
+def matching(series: Sequence[Series], typed: str) -> list[Series]:
+    return [series[place] for place in places_matching(series, typed)]
 
 
 def time_left(seconds: float | None) -> str:

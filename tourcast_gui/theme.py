@@ -1,6 +1,7 @@
 """The window's colours and icons, in light and dark."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
@@ -19,6 +20,7 @@ class Theme:
     surface: str
     stripe: str
     border: str
+    edge: str  # of what can be typed in, pressed or dragged
     text: str
     muted: str
     accent: str
@@ -35,6 +37,7 @@ LIGHT = Theme(
     surface="#ffffff",
     stripe="#f8fafc",
     border="#d9dee6",
+    edge="#b4bdc9",
     text="#1c2530",
     muted="#5d6978",
     accent="#0b69a8",
@@ -50,6 +53,7 @@ DARK = Theme(
     surface="#22272f",
     stripe="#262c35",
     border="#39424e",
+    edge="#566273",
     text="#e5e9ee",
     muted="#9da8b6",
     accent="#62b4ec",
@@ -75,9 +79,10 @@ QToolBar QToolButton {{ padding: 5px 10px; }}
 QToolButton:hover, QToolButton:focus {{ background: {selection}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QTabBar QToolButton {{ background: {surface}; border-radius: 0; padding: 0; }}
-QPushButton {{ background: {surface}; border: 1px solid {border}; border-radius: 5px;
+QPushButton {{ background: {surface}; border: 1px solid {edge}; border-radius: 5px;
     padding: 5px 12px; }}
 QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
+QPushButton:pressed {{ background: {selection}; }}
 QPushButton[role=primary] {{ background: {accent}; color: {on_accent}; border-color: {accent};
     font-weight: 600; padding: 7px 16px; }}
 QPushButton[role=primary]:hover, QPushButton[role=primary]:focus {{ border-color: {text}; }}
@@ -94,9 +99,17 @@ QCheckBox::indicator, QListView::indicator {{ width: 13px; height: 13px; border-
 QCheckBox::indicator:checked, QListView::indicator:checked {{ background: #2a7fbb;
     border-color: #2a7fbb; image: url("{icons}/tick.svg"); }}
 QCheckBox::indicator:focus {{ border-color: {text}; }}
-QLineEdit, QComboBox {{ background: {surface}; border: 1px solid {border}; border-radius: 4px;
-    padding: 4px 5px; placeholder-text-color: {muted}; }}
-QLineEdit:focus, QComboBox:focus {{ border-color: {accent}; }}
+QLineEdit, QComboBox, QAbstractSpinBox {{ background: {surface}; border: 1px solid {edge};
+    border-radius: 4px; padding: 4px 5px; placeholder-text-color: {muted}; }}
+QLineEdit, QAbstractSpinBox, QTextBrowser, QPlainTextEdit, QLabel {{
+    selection-background-color: {accent}; selection-color: {on_accent}; }}
+QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {accent}; }}
+QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled, QPushButton:disabled {{
+    border-color: {border}; }}
+QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: none; }}
+QLineEdit#cell {{ padding: 0 4px; }}
+TableView::item {{ padding: 0 4px; }}
+TableView::item:selected {{ background: {selection}; color: {text}; }}
 QComboBox {{ combobox-popup: 0; }}
 QComboBox::drop-down {{ border: none; width: 20px; }}
 QComboBox::down-arrow {{ image: url("{icons}/arrow.svg"); width: 14px; height: 14px; }}
@@ -115,7 +128,7 @@ QLabel[role=muted] {{ color: {muted}; }}
 QLabel[role=heading] {{ font-weight: 600; }}
 QLabel[role=finding] {{ font-size: {large}pt; font-weight: 600; }}
 QLabel[role=title] {{ font-size: {huge}pt; font-weight: 600; }}
-QLabel[role=readout] {{ background: {surface}; border: 1px solid {border}; border-radius: 5px;
+QLabel[role=readout] {{ background: {surface}; border: 1px solid {edge}; border-radius: 5px;
     padding: 5px 7px; }}
 QScrollArea, QScrollArea > QWidget > QWidget#content {{ background: transparent; border: none; }}
 QListView, QTableView {{ border: none; }}
@@ -126,13 +139,14 @@ QRadioButton::indicator:checked {{ background: {accent}; border-color: {accent};
 QListWidget::item {{ padding: 4px 2px; }}
 QListWidget::item:selected {{ background: {selection}; color: {text}; }}
 QHeaderView {{ background: {surface}; }}
-QHeaderView::section {{ background: {surface}; color: {muted}; border: none; padding: 4px 6px;
+QHeaderView::section {{ background: {surface}; color: {muted}; border: none; padding: 4px 7px;
     border-bottom: 1px solid {border}; }}
+QTableCornerButton::section {{ background: {surface}; border: none; }}
 QSplitter::handle {{ background: transparent; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 11px; }}
 QScrollBar:horizontal {{ height: 11px; }}
-QScrollBar::handle {{ background: {border}; border-radius: 3px; margin: 2px; }}
+QScrollBar::handle {{ background: {edge}; border-radius: 3px; margin: 2px; }}
 QScrollBar::handle:vertical {{ min-height: 28px; }}
 QScrollBar::handle:horizontal {{ min-width: 28px; }}
 QScrollBar::handle:hover {{ background: {muted}; }}
@@ -186,6 +200,7 @@ def _palette(theme: Theme) -> QPalette:
     return palette
 
 
+@cache
 def icon(name: str) -> QIcon:
     """An icon from resources/icons, in a colour that reads on light and on dark."""
     drawing = resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", b"#3f88bd")

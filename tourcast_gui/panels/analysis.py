@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tourcast_core.analyses import Entry
 from tourcast_core.errors import TourCastError
 from tourcast_gui.help import HOME, TOPICS
 from tourcast_gui.session import Session
 from tourcast_gui.text import caption, label
+from tourcast_gui.widgets.eliding import Chooser
 from tourcast_gui.widgets.parts import Card, button, column, row, scrolling
 from tourcast_gui.widgets.rows_editor import RowsEditor
 from tourcast_gui.widgets.settings_form import SettingsForm
@@ -28,8 +29,7 @@ class AnalysisPanel(Card):
         self._tried: dict[str, object] = {}  # the settings of each live analysis's last rerun
         self._form: SettingsForm | None = None
         self._in_front = False
-        self.chooser = QComboBox()
-        self.chooser.setAccessibleName("Analysis")
+        self.chooser = Chooser("Analysis")
         self.chooser.addItems([entry.title for entry in entries])
         self._summary = label(role="muted")
         self._area = scrolling(QWidget())

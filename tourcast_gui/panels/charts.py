@@ -1,13 +1,14 @@
 """The centre of the window: a result's finding and chart, and the way to the others."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from tourcast_core.chart import Chart
 from tourcast_core.export.text import shortened
 from tourcast_gui.session import OVERVIEW, Session
 from tourcast_gui.text import label, localised
 from tourcast_gui.widgets.chart_view import ChartView
+from tourcast_gui.widgets.eliding import Chooser
 from tourcast_gui.widgets.parts import Card, Tabs, button, column, row, tool
 
 
@@ -19,14 +20,12 @@ class ChartsPanel(Card):
         self._chosen: dict[str, tuple[str, str]] = {}  # each analysis's last chart: id and title
         self.chart: Chart | None = None
         self.tabs, self.view = Tabs("Results"), ChartView()
-        self.chooser = QComboBox(maxVisibleItems=20)
-        self.chooser.setAccessibleName("Chart")
-        self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.chooser = Chooser("Chart")
+        self.chooser.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         self.chooser.setMinimumWidth(120)
         self.count = label(role="muted", wrap=False)
         self.reset = tool("fit", "Reset zoom", "Back to the first view (or double-click the chart)")
-        self.finding, self.title = label(role="finding"), label(role="muted")
-        self.finding.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.finding, self.title = label(role="finding", selectable=True), label(role="muted")
         self.stale = Card("warning")
         self.rerun = button("Run again", self._run_again, "link")
         warning = label("Out of date: the data or settings have changed since this result.")

@@ -6,25 +6,27 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tourcast_core.export.text import shortened
 from tourcast_gui import theme
 from tourcast_gui.session import OVERVIEW, Session
-from tourcast_gui.text import label, localised, number, tip
-from tourcast_gui.widgets.parts import Card, button, column, empty, scrolling
+from tourcast_gui.text import label, localised, number
+from tourcast_gui.widgets.eliding import NarrowButton
+from tourcast_gui.widgets.parts import Card, column, empty, scrolling
 
 if TYPE_CHECKING:
     from tourcast_core.result import Note
 
-_MOST_NOTES = 40
+_MOST_NOTES = 20
+_MOST_ABOUT_OTHERS = 6
 
 
 class NotesPanel(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._arrow, sheet = theme.icon("right"), QWidget()
+        sheet = QWidget()
         self._lines = column(on=sheet, margin=6, gap=4)
         self._area = scrolling(sheet)
         column(self._area, on=self, margin=4)
@@ -46,10 +48,8 @@ class NotesPanel(Card):
         general = [note for note in notes if not note.series]
         others = [n for n in notes if n.warning and n.series and n.series != session.selected]
         for follow_up in run.result.follow_ups:
-            step = button(follow_up.label, partial(session.follow, follow_up), "link")
-            step.setIcon(self._arrow)
-            step.setToolTip(tip(follow_up.label))
-            step.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            step = NarrowButton(follow_up.label, partial(session.follow, follow_up), "link")
+            step.setIcon(theme.icon("right"))
             self._lines.addWidget(step)
         groups = [
             (f"Notes on {shortened(session.selected or '', 60)}", own, False),
@@ -68,14 +68,11 @@ class NotesPanel(Card):
     def _add(self, heading: str, notes: list[Note], named: bool) -> None:
         if notes:
             self._lines.addWidget(label(heading, "heading"))
-        for note in sorted(notes, key=lambda note: not note.warning)[:_MOST_NOTES]:
-            self._lines.addWidget(_sentence(str(note) if named else note.text, note.warning))
-        if (rest := len(notes) - _MOST_NOTES) > 0:
-            more = f"{number(rest, 0)} more are in the exported workbook."
+        most = _MOST_ABOUT_OTHERS if named else _MOST_NOTES
+        for note in sorted(notes, key=lambda note: not note.warning)[:most]:
+            words = localised(str(note) if named else note.text)
+            self._lines.addWidget(label(words, "warning" * note.warning, selectable=True))
+        if (rest := len(notes) - most) > 0:
+            where = "with their series, and " * named
+            more = f"And {number(rest, 0)} more, {where}in the workbook of this result."
             self._lines.addWidget(label(more, "muted"))
-
-
-def _sentence(text: str, warning: bool) -> QLabel:
-    line = label(localised(text), "warning" if warning else "")
-    line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return line

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from tourcast_gui.session import Session
@@ -69,8 +69,7 @@ class ErrorBanner(Card):
     def __init__(self, session: Session) -> None:
         super().__init__("error")
         self.details = ""
-        self.message = label()
-        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message = label(selectable=True)
         self._copy = button("Copy details", lambda: QApplication.clipboard().setText(self.details))
         self.dismiss = tool("close", "Dismiss")
         self.dismiss.clicked.connect(self.hide)

@@ -4,15 +4,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tourcast_core.export.text import shortened
 from tourcast_core.project import is_project
 from tourcast_core.samples import SAMPLES
-from tourcast_gui import theme
 from tourcast_gui.files import Files
 from tourcast_gui.text import label, tip
-from tourcast_gui.widgets.parts import Card, button, column, empty, row, scrolling
+from tourcast_gui.widgets.parts import Card, button, column, empty, masthead, row, scrolling
 
 _MOST_RECENT = 3
 
@@ -21,17 +20,8 @@ class WelcomePanel(Card):
     def __init__(self, files: Files) -> None:
         super().__init__()
         self._files = files
-        logo = QLabel()
-        logo.setPixmap(theme.icon("tourcast").pixmap(56, 56))
-        name = column(
-            label("TourCast", "title"),
-            label(
-                "See how predictable each market is, forecast it, and export the result.", "muted"
-            ),
-            gap=0,
-        )
-        heading = row(logo, name, gap=14)
-        heading.setStretch(1, 1)
+        purpose = "See how predictable each market is, forecast it, and export the result."
+        heading = masthead("TourCast", purpose)
         self.open = button("Open a file…", files.choose_file, "primary")
         hint = label(
             "or drop a project or a download (Excel or CSV) here, or paste a table",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from tourcast_core.errors import TourCastError
@@ -39,6 +39,26 @@ class Dialog(QDialog):
         self.problem.hide()
         self.ok.setDefault(True)
         self.open()
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether there is more typing in it than a slip of the finger should lose."""
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (event.matches(QKeySequence.StandardKey.Cancel) and self._holds_on()):
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and self._holds_on():
+            event.ignore()
+        else:
+            super().closeEvent(event)
+
+    def _holds_on(self) -> bool:
+        if holds := self.holds_work:
+            self.complain(f"Press {self.ok.text()} to keep your changes, or Cancel to drop them.")
+        return holds
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         moved = focus.step([self], self.focusWidget(), forwards)

@@ -3,15 +3,24 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QStringListModel, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    QSize,
+    QStringListModel,
+    Qt,
+)
+from PySide6.QtGui import QAction, QFontDatabase
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
     QFrame,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QTabBar,
@@ -21,7 +30,7 @@ from PySide6.QtWidgets import (
 
 from tourcast_core.series import Series
 from tourcast_gui import theme
-from tourcast_gui.text import caption
+from tourcast_gui.text import caption, label
 
 Part = QWidget | QLayout | None
 Index = QModelIndex | QPersistentModelIndex
@@ -91,6 +100,34 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setWidget(content)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return area
+
+
+def search_box(name: str) -> QLineEdit:
+    made = QLineEdit(placeholderText=name, clearButtonEnabled=True)
+    made.setAccessibleName(name)
+    made.setAcceptDrops(False)  # a file dropped here is for the window
+    return made
+
+
+def listing(name: str, text: str = "") -> QPlainTextEdit:
+    """Technical text, to read and copy."""
+    made = QPlainTextEdit(readOnly=True, plainText=text)
+    made.setAccessibleName(name)
+    made.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    return made
+
+
+def masthead(title: str, words: str) -> QBoxLayout:
+    logo = QLabel()
+    logo.setPixmap(theme.icon("tourcast").pixmap(56, 56))
+    made = row(logo, column(label(title, "title"), label(words, "muted"), gap=0), gap=14)
+    made.setStretch(1, 1)
+    return made
+
+
+def size_to(window: QWidget, width: int, height: int) -> None:
+    """As far as the screen has room for it and its frame."""
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - QSize(40, 70)))
 
 
 class EmptyHint(QLabel):
