@@ -19,6 +19,7 @@ from tourcast_core.series import Series
 from tourcast_core.settings import Settings, setting
 from tourcast_gui.app import wait_for_jobs
 from tourcast_gui.widgets.dialog import Dialog
+from tourcast_gui.widgets.ticks import PickList
 
 GATE = threading.Event()  # a held forecast waits for this
 NAMES = ("Japan", "<b>R&D</b>", "=SUM(A1)")
@@ -167,6 +168,14 @@ def activate(window):
 def pick(box, text):
     box.setCurrentIndex(box.findText(text))
     box.activated.emit(box.currentIndex())
+
+
+def pick_line(editor, line):
+    """Opens an editor's list and clicks the words of a line. Returns the list."""
+    editor.summary.click()
+    (popup,) = (one for one in editor.findChildren(PickList) if one.isVisible())
+    click(popup.list.viewport(), popup.list.visualRect(popup.model.index(line)).center())
+    return popup
 
 
 def select(window, row):

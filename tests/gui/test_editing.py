@@ -23,7 +23,7 @@ def name_it(window, text):
 def test_a_rename_carries_the_events_along_and_undoes(window):
     form = lambda: window.panels["forecast"].form  # noqa: E731
     form().editors["events"].edit.click()
-    made.pick(made.dialog(window).table.cellWidget(0, 2).box, "Japan")
+    made.pick_line(made.dialog(window).table.cellWidget(0, 2), 1)
     made.dialog(window).ok.click()
     made.press(window, window.panels["forecast"].run)
     window.edits.rename.trigger()

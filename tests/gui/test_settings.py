@@ -1,8 +1,8 @@
 """Forms built from Settings fields."""
 
 import pytest
-from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QListWidget, QPushButton
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QPushButton
 
 from tests.gui import made
 
@@ -30,16 +30,13 @@ def test_every_kind_of_field_reaches_the_analysis(window):
     made.pick(editors["year_start"].box, "July")
     editors["hold"].box.click()
     for name in ("members", "series"):
-        editors[name].summary.click()
-        ticks = editors[name].findChild(QListWidget)
-        ticks.item(1).setCheckState(Qt.CheckState.Checked)
-        ticks.window().close()
+        made.pick_line(editors[name], 1).close()
     editors["events"].edit.click()
     events = made.dialog(window)
     events.add.click()
     events.add.click()
     made.type_in(events.table.cellWidget(1, 1).line, "Expo")
-    made.pick(events.table.cellWidget(1, 2).box, "Japan")
+    made.pick_line(events.table.cellWidget(1, 2), 1)
     events.table.cellWidget(0, 0).click()
     made.type_in(events.table.cellWidget(0, 4).line, "-1")
     events.ok.click()

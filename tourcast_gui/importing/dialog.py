@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QSizePolicy, QSplitter, QWidget
 
@@ -20,7 +20,8 @@ from tourcast_gui.importing.sheet import SheetView
 from tourcast_gui.jobs import Job, Jobs
 from tourcast_gui.text import number
 from tourcast_gui.widgets.dialog import Dialog
-from tourcast_gui.widgets.parts import Card, button, column, scrolling
+from tourcast_gui.widgets.editors import readable
+from tourcast_gui.widgets.parts import Card, button, column, scrolling, size_to
 from tourcast_gui.widgets.settings_form import SettingsForm
 
 _LANE = "read again"
@@ -58,7 +59,7 @@ class ImportDialog(Dialog):
         self.picker.changed.connect(self._enable)
         self.finished.connect(self._stop)
         jobs.changed.connect(self._enable)
-        self.resize(QSize(1240, 720).boundedTo(self.screen().availableSize() - QSize(40, 70)))
+        size_to(self, 1240, 720)
         self.present(self.question, self._lay_out())
         self.show_reading(reading)
 
@@ -81,15 +82,12 @@ class ImportDialog(Dialog):
 
     def show_reading(self, reading: Reading) -> None:
         self.reading = reading
-        series, picked = reading.source.series, self._picked
-        if picked is not None and not {one.name for one in series}.intersection(picked):
-            picked = None
         self.question.present(reading)
         self.sheet.present(reading.preview.sheets)
         self.findings.present(reading.preview.imported)
         self.form.show_changes(self._wanted)
-        self.picker.setVisible(bool(series))
-        self.picker.present(series, picked)
+        self.picker.setVisible(bool(reading.source.series))
+        self.picker.present(reading.source.series, self._picked)
         if reading.preview.error and not isinstance(reading.preview.error, Question):
             self.form.toggle.setChecked(True)
 
@@ -115,10 +113,7 @@ class ImportDialog(Dialog):
         }
         self.form.show_changes(self._wanted)
         try:
-            for value in self._wanted.values():
-                if isinstance(value, TourCastError):
-                    raise value
-            choices = ImportChoices(**self._wanted)
+            choices = ImportChoices(**readable(self._wanted))
         except TourCastError as problem:
             self.complain(str(problem))
             return
@@ -135,7 +130,7 @@ class ImportDialog(Dialog):
     def _enable(self) -> None:
         """What is accepted is always what is shown: a reading of the choices as they now stand."""
         busy = self._pause.isActive() or self._jobs.running(_LANE)
-        count = len(self.picker.model.ticked)
+        count = len(self.picker.ticked)
         self.ok.setEnabled(count > 0 and not busy and self._wanted == changed(self.reading.choices))
         words = f"{self._verb} {number(count, 0)} series" if count else self._verb
         self.ok.setText("Reading…" if busy else words)

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from tourcast_core.export.text import shortened
 from tourcast_core.importing import Changes, ImportChoices, Imported, Question
 from tourcast_core.project.reading import Reading, in_plain_words
 from tourcast_core.settings import fields_of
-from tourcast_gui.text import label, number, tip
+from tourcast_core.wording import listed
+from tourcast_gui.text import label, number
 from tourcast_gui.widgets.editors import TextEditor
+from tourcast_gui.widgets.eliding import NarrowButton
 from tourcast_gui.widgets.parts import Card, button, column, empty, row
 
 _MOST_LINES = 40
@@ -37,8 +40,7 @@ class QuestionBar(Card):
 
     def __init__(self) -> None:
         super().__init__("warning")
-        self.heading, self.message = label(role="heading"), label()
-        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.heading, self.message = label(role="heading"), label(selectable=True)
         self.editor: TextEditor | None = None
         self._answers = row()
         column(self.heading, self.message, self._answers, on=self, margin=9)
@@ -90,10 +92,16 @@ class Findings(QWidget):
         for guess in guesses[:_MOST_LINES]:
             offers = {f"Change to: {words}": c for words, c in guess.alternatives.items()}
             self._item(guess.text, offers, guess.doubtful, guess.field)
-        self._heading("Left out", len(imported.left_out))
-        for one in sorted(imported.left_out, key=lambda one: not one.changes)[:_MOST_LINES]:
-            back = {"Switch on": one.changes} if one.changes else {}
-            self._item(f"{shortened(one.name, 90)}: {one.reason}", back)
+        optional = [one for one in imported.left_out if one.changes]
+        by_reason = defaultdict(list)
+        for one in imported.left_out:
+            if not one.changes:
+                by_reason[one.reason].append(one.name)
+        self._heading("Left out", len(optional) + len(by_reason))
+        for one in optional[:_MOST_LINES]:
+            self._item(f"{shortened(one.name, 90)}: {one.reason}", {"Switch on": one.changes})
+        for reason, names in list(by_reason.items())[: max(_MOST_LINES - len(optional), 0)]:
+            self._item(f"{listed([shortened(name, 90) for name in names])}: {reason}", {})
 
     def _heading(self, words: str, count: int) -> None:
         if count:
@@ -109,8 +117,5 @@ class Findings(QWidget):
         if field and not actions:
             actions["Change…"] = partial(self.field_asked.emit, field)
         for words, action in actions.items():
-            link = button(words, action, "link")
-            link.setToolTip(tip(words))
-            link.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            lines.addWidget(link)
+            lines.addWidget(NarrowButton(words, action, "link"))
         self._lines.addWidget(card)

@@ -47,7 +47,7 @@ class SheetModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.sheet.cells)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.sheet.cells[0]) if self.sheet.cells else 0
+        return len(self.sheet.cells[0]) if self.sheet.cells and not parent.isValid() else 0
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = Asked.DisplayRole) -> Any:
         if role != Asked.DisplayRole:
@@ -55,6 +55,8 @@ class SheetModel(QAbstractTableModel):
         return _letters(section) if side is Qt.Orientation.Horizontal else str(section + 1)
 
     def data(self, index: Index, role: int = Asked.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
         text = self.sheet.cells[index.row()][index.column()]
         part = self.sheet.roles[index.row()][index.column()]
         if role == Asked.DisplayRole:
@@ -82,6 +84,7 @@ class SheetView(Card):
         self.table.setAccessibleName("The file's cells")
         self.table.setModel(self.model)
         self.table.setTabKeyNavigation(False)
+        self.table.setCornerButtonEnabled(False)
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.table.verticalHeader().setMinimumSectionSize(10)

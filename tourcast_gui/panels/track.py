@@ -7,7 +7,7 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QDate, QLocale, Qt
+from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QDateEdit, QFormLayout, QLineEdit, QListWidget, QListWidgetItem
 
 from tourcast_core.errors import TourCastError
@@ -19,6 +19,7 @@ from tourcast_gui.jobs import Job
 from tourcast_gui.session import OUTLOOK, TRACK, Session
 from tourcast_gui.text import label, number, tip
 from tourcast_gui.widgets.dialog import Dialog
+from tourcast_gui.widgets.editors import readable
 from tourcast_gui.widgets.parts import Card, EmptyHint, button, column, row
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class TrackPanel(Card):
             self._listed = issues
             self.list.clear()
             for issue in reversed(issues):
-                day = QLocale().toString(QDate(*issue.day.timetuple()[:3]), "d MMM yyyy")
+                day = f"{issue.day.day} {issue.day:%b %Y}"
                 item = QListWidgetItem(
                     f"{issue.name}\n{day}, {number(len(issue.series), 0)} series"
                 )
@@ -84,10 +85,7 @@ class TrackPanel(Card):
 
     def ask_to_issue(self) -> None:
         today = QDate.currentDate()
-        name, day = (
-            QLineEdit(f"Outlook of {QLocale().toString(today, 'MMMM yyyy')}"),
-            QDateEdit(today),
-        )
+        name, day = QLineEdit(f"Outlook of {today.toString('MMMM yyyy')}"), QDateEdit(today)
         day.setDisplayFormat("yyyy-MM-dd")
         form = QFormLayout()
         form.addRow("Name", name)
@@ -107,10 +105,7 @@ class TrackPanel(Card):
     def _issue(self, name: str, day: date) -> None:
         session, project = self._session, self._session.project
         project.check_issue_name(name)
-        values = session.drafts.changes(OUTLOOK)
-        for value in values.values():
-            if isinstance(value, TourCastError):
-                raise value
+        values = readable(session.drafts.changes(OUTLOOK))
 
         def work(progress: Progress) -> tuple[Issue, list[Note]]:
             from tourcast_core.analyses.outlook import OutlookSettings

@@ -6,25 +6,27 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QCompleter,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtCore import QLocale, Signal
+from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QSizePolicy, QWidget
 
 from tourcast_core.errors import TourCastError
+from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Series
 from tourcast_core.settings import Field
-from tourcast_gui.text import caption, read_number, tip
-from tourcast_gui.widgets.parts import Card, button, column, row
+from tourcast_gui.text import number, read_number, tip
+from tourcast_gui.widgets.eliding import Chooser, NarrowButton
+from tourcast_gui.widgets.parts import row
+from tourcast_gui.widgets.ticks import PickList
 
-_MOST_TICKS_SHOWN = 10
+_YEARS_AHEAD = 3
+
+
+def readable(entries: Mapping[str, Any]) -> Mapping[str, Any]:
+    """What was entered in a form. Raises if any of it cannot be read."""
+    for entry in entries.values():
+        if isinstance(entry, TourCastError):
+            raise entry
+    return entries
 
 
 class Editor(QWidget):
@@ -60,19 +62,25 @@ class Editor(QWidget):
 
 
 def editor_for(field: Field, series: Sequence[Series]) -> Editor:
-    choices = field.choices
-    if field.editor == "series":
-        choices = {one.name: one.name for one in series}
-    elif field.type is bool and not field.optional:
+    if field.editor == "series" or (field.many and field.choices is not None):
+        return ListEditor(field, series)
+    if field.type is bool and not field.optional:
         return SwitchEditor(field)
-    elif field.type is bool:
-        choices = {True: "Yes", False: "No"}
-    if choices is not None:
-        return (ManyEditor if field.many else ChoiceEditor)(field, choices)
+    if choices := {True: "Yes", False: "No"} if field.type is bool else field.choices:
+        return ChoiceEditor(field, choices)
     if field.editor == "period" and series:
-        longest = max(series, key=len)
-        return TextEditor(field, longest.first.labels(len(longest)))
+        return TextEditor(field, *_periods(field, max(series[:100], key=len)))
     return TextEditor(field)
+
+
+def _periods(field: Field, series: Series) -> tuple[list[str], str]:
+    """Those of a series and its next few years, to complete what is typed, and an example."""
+    first, last = series.first, series.last
+    if "year" in field.label.casefold():
+        year = Period.of(Frequency.YEARLY, 0, 1, first.year_start)
+        first, last = year.containing(first.day), year.containing(last.day)
+    ahead = _YEARS_AHEAD * first.frequency.per_year
+    return list(first.labels(last.since(first) + 1 + int(ahead))), str(last)
 
 
 class SwitchEditor(Editor):
@@ -95,43 +103,33 @@ class ChoiceEditor(Editor):
         if field.default not in choices or field.optional:
             choices = {None if field.optional else field.default: field.unset, **choices}
         self._values = list(choices)
-        self.box = QComboBox(maxVisibleItems=16)
+        self.box = Chooser(field.label)
         self.box.addItems(list(choices.values()))
-        self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.box.installEventFilter(self)
         self.box.activated.connect(self.edited)
         self._hold(self.box)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # Scrolling the form must not change a setting that passes under the pointer.
-        if event.type() == QEvent.Type.Wheel:
-            event.ignore()
-            return True
-        return False
 
     def value(self) -> Any:
         return self._values[self.box.currentIndex()]
 
     def set_value(self, value: Any) -> None:
-        if value not in self._values and self.field.editor == "series":
-            self._values.append(value)  # a result may have series of its own, such as a remainder
-            self.box.addItem(value)
         self.box.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 
 
 class TextEditor(Editor):
     """Text, a period, a number or a list of them. Left empty, it means the default."""
 
-    def __init__(self, field: Field, suggestions: Sequence[str] = ()) -> None:
+    def __init__(self, field: Field, suggestions: Sequence[str] = (), example: str = "") -> None:
         super().__init__(field)
-        self.line = QLineEdit(placeholderText=self._spell(self._blank()) or field.unset)
+        unset = field.unset if field.optional or field.many else ""
+        hint = self._spell(self._blank()) or unset or (example and f"Like {example}")
+        self.line = QLineEdit(placeholderText=hint)
+        self.line.setAcceptDrops(False)  # a file dropped here is for the window
         self.line.textEdited.connect(self.edited)
         if suggestions:
             completer = QCompleter(list(suggestions), self.line)
             self.line.setCompleter(completer)
             completer.activated.connect(self.edited)
-            self.line.setPlaceholderText(self.line.placeholderText() or f"Like {suggestions[-1]}")
-            self.setToolTip(tip(f"{field.help} For example, {suggestions[-1]}."))
+            self.setToolTip(tip(f"{field.help} For example, {example}."))
         self._hold(self.line)
 
     def value(self) -> Any:
@@ -173,58 +171,44 @@ class TextEditor(Editor):
         return "" if value is None else str(value)
 
 
-class ManyEditor(Editor):
-    """A summary that opens a searchable list to tick."""
+class ListEditor(Editor):
+    """A summary that opens a searchable list: of series, or of choices of which many may hold."""
 
-    def __init__(self, field: Field, choices: Mapping[Any, str]) -> None:
+    def __init__(self, field: Field, series: Sequence[Series]) -> None:
         super().__init__(field)
-        self._choices = choices
-        self._values = list(choices)
+        self._series = series
         self._chosen: tuple[Any, ...] = ()
-        self.summary = button("", self._pop_up, "field")
+        self._unset = field.unset if field.optional or field.many else ""
+        self.summary = NarrowButton("", self._pop_up, "field")
         self._hold(self.summary)
 
-    def value(self) -> tuple[Any, ...]:
-        return self._chosen
+    def value(self) -> Any:
+        if self.field.many:
+            return self._chosen
+        return self._chosen[0] if self._chosen else None if self.field.optional else ""
 
-    def set_value(self, value: tuple[Any, ...]) -> None:
-        self._chosen = value
-        names = [self._choices.get(item, str(item)) for item in value]
-        text, count = ", ".join(names) or self.field.unset, f"{len(names)} chosen"
-        self.summary.setText(caption(text if len(names) < 2 or len(text) < 18 else count))
-        self.summary.setToolTip(tip(", ".join(names[:40])))
+    def set_value(self, value: Any) -> None:
+        self._chosen = value if self.field.many else (value,) if value else ()
+        names = [
+            self.field.spell((item,) if self.field.many else item) for item in self._chosen[:40]
+        ]
+        text = ", ".join(names)
+        brief = text if len(names) < 2 or len(text) < 18 else f"{number(len(value), 0)} chosen"
+        self.summary.say(brief or self._unset or "Choose…", text or self.field.help)
 
     def _pop_up(self) -> None:
-        popup = Card()
-        popup.setParent(self, Qt.WindowType.Popup)
-        popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        search, ticks = QLineEdit(placeholderText="Search"), QListWidget()
-        search.setAccessibleName("Search")
-        ticks.setAccessibleName(self.field.label)
-        ticks.setUniformItemSizes(True)
-        ticks.ensurePolished()  # or the row height is fixed before the style sheet pads it
-        chosen = set(self._chosen)
-        for value, name in self._choices.items():
-            state = Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked
-            QListWidgetItem(name, ticks).setCheckState(state)
+        choices = dict(self.field.choices or ((one.name, one.name) for one in self._series))
+        # A result may have series of its own, such as a remainder.
+        choices |= {item: item for item in self._chosen if item not in choices}
+        if self.field.optional and not self.field.many:
+            choices = {None: self._unset, **choices}
+        values, wanted = list(choices), set(self._chosen)
+        chosen = {place for place, value in enumerate(values) if value in wanted}
 
-        def narrow(text: str) -> None:
-            for index, name in enumerate(self._choices.values()):
-                ticks.setRowHidden(index, text.casefold() not in name.casefold())
-
-        def tick(item: QListWidgetItem) -> None:
-            chosen.symmetric_difference_update({self._values[ticks.row(item)]})
-            self.set_value(tuple(value for value in self._values if value in chosen))
+        def take(places: list[int]) -> None:
+            picked = tuple(values[place] for place in places)
+            self.set_value(picked if self.field.many else picked[0])
             self.edited.emit()
 
-        search.textChanged.connect(narrow)
-        ticks.itemChanged.connect(tick)
-        column(search, ticks, on=popup, margin=6)
-        search.setVisible(len(self._values) > _MOST_TICKS_SHOWN)
-        lines = min(len(self._values), _MOST_TICKS_SHOWN)
-        ticks.setFixedHeight(lines * max(ticks.sizeHintForRow(0), 0) + 4)
-        popup.resize(max(self.width(), 260), popup.sizeHint().height())
-        corner, screen = self.mapToGlobal(self.rect().bottomRight()), self.screen().geometry()
-        popup.move(corner.x() - popup.width(), min(corner.y(), screen.bottom() - popup.height()))
-        popup.show()
-        (search if search.isVisible() else ticks).setFocus()
+        names = list(choices.values())
+        PickList(self, self.field.label, names, chosen, self.field.many).picked.connect(take)

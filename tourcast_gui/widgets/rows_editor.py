@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem, QWidget
 
 from tourcast_core.errors import TourCastError
@@ -13,10 +14,10 @@ from tourcast_core.export.text import shortened
 from tourcast_core.periods import Period
 from tourcast_core.series import Series
 from tourcast_core.settings import Field, Settings, fields_of
-from tourcast_gui.text import label, reading, tip
+from tourcast_gui.text import label, number, reading, tip
 from tourcast_gui.widgets.dialog import Dialog
 from tourcast_gui.widgets.editors import Editor, editor_for
-from tourcast_gui.widgets.parts import button, row, tool
+from tourcast_gui.widgets.parts import button, row, size_to, tool
 
 _MOST_SUMMARISED = 3
 Rows = tuple[Settings, ...]
@@ -42,7 +43,7 @@ class RowsEditor(Editor):
         self._rows = value
         lines = [_in_brief(item) for item in value[:_MOST_SUMMARISED]]
         if len(value) > len(lines):
-            lines.append(f"and {len(value) - len(lines)} more")
+            lines.append(f"and {number(len(value) - len(lines), 0)} more")
         self.summary.setText("\n".join(lines))
         self.summary.setVisible(bool(lines))
         self.edit.setText("Edit…" if lines else "Add…")
@@ -73,7 +74,10 @@ def _check_period(field: Field, text: str | None) -> None:
 
 
 class RowsDialog(Dialog):
-    """One row for each item, and one column for each of the item's own fields."""
+    """One row for each item, and one column for each of the item's own fields.
+
+    A row gets its editors when it comes into view, since there may be one for every series.
+    """
 
     def __init__(
         self,
@@ -86,8 +90,9 @@ class RowsDialog(Dialog):
         super().__init__(parent, field.label, "OK", lambda: take(self._read()))
         self._field, self._series = field, series
         self._columns = fields_of(field.type)
-        self._rows: list[list[Editor]] = []
-        self.table = QTableWidget(0, len(self._columns) + 1)
+        self._given = rows
+        self._rows: list[Settings | list[Editor] | None] = [*rows] or [None]  # None is a new one
+        self.table = QTableWidget(len(self._rows), len(self._columns) + 1)
         self.table.setShowGrid(False)
         self.table.setAccessibleName(field.label)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
@@ -98,50 +103,75 @@ class RowsDialog(Dialog):
             heading = QTableWidgetItem(one.label)
             heading.setToolTip(tip(one.help))
             self.table.setHorizontalHeaderItem(place, heading)
-        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 16)
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
         self.table.setColumnWidth(0, 28)
         self.add = button("Add a row", self._add, "link")
-        for item in rows:
-            self._append([getattr(item, one.name) for one in self._columns])
-        if not rows:
-            self._add()
-        self.resize(80 + 160 * len(self._columns), 380)
+        self.table.verticalScrollBar().valueChanged.connect(self._furnish_those_in_view)
+        size_to(self, 100 + 160 * len(self._columns), 380)
         self.present(label(field.help, "muted"), self.table, row(self.add, None))
-        self._rows[0][0].setFocus()
+        self._editors(0)[0].setFocus()
+
+    @property
+    def holds_work(self) -> bool:
+        try:
+            return self._read() != self._given
+        except TourCastError:
+            return True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._furnish_those_in_view()
+
+    def _furnish_those_in_view(self) -> None:
+        first = max(self.table.rowAt(0), 0)
+        count = self.table.height() // self.table.verticalHeader().defaultSectionSize() + 1
+        for index in range(max(first - 1, 0), min(first + count, len(self._rows))):
+            self._editors(index)
 
     def _read(self) -> Rows:
-        """A row in which nothing was entered is no row."""
         items = []
-        for number, editors in enumerate(self._rows, start=1):
+        for index, entered in enumerate(self._rows):
             try:
-                values = {editor.field.name: editor.value() for editor in editors}
-                if any(values[one.name] != one.default for one in self._columns):
-                    for one in self._columns:
-                        _check_period(one, values[one.name])
-                    items.append(self._field.type(**values))
+                items.append(self._item(entered) if isinstance(entered, list) else entered)
             except TourCastError as problem:
-                raise TourCastError(f"Row {number}: {problem}") from None
-        return tuple(items)
+                self.table.scrollTo(self.table.model().index(index, 0))
+                raise TourCastError(f"Row {index + 1}: {problem}") from None
+        return tuple(filter(None, items))
 
-    def _append(self, values: Sequence[Any]) -> None:
-        index = len(self._rows)
-        editors = [editor_for(one, self._series) for one in self._columns]
-        self._rows.append(editors)
-        self.table.insertRow(index)
+    def _item(self, editors: list[Editor]) -> Settings | None:
+        """A row in which nothing was entered is no row."""
+        values = {editor.field.name: editor.value() for editor in editors}
+        if all(values[one.name] == one.default for one in self._columns):
+            return None
+        for one in self._columns:
+            _check_period(one, values[one.name])
+        item: Settings = self._field.type(**values)
+        return item
+
+    def _editors(self, index: int) -> list[Editor]:
+        if isinstance(item := self._rows[index], list):
+            return item
+        self._rows[index] = editors = [editor_for(one, self._series) for one in self._columns]
         remove = tool("close", "Remove this row")
         remove.clicked.connect(lambda: self._remove(editors))
         self.table.setCellWidget(index, 0, remove)
-        for place, (editor, value) in enumerate(zip(editors, values, strict=True), start=1):
-            editor.set_value(value)
+        for place, editor in enumerate(editors, start=1):
+            editor.set_value(getattr(item, editor.field.name, editor.field.default))
+            editor.setContentsMargins(0, 0, 6, 0)
             self.table.setCellWidget(index, place, editor)
+        return editors
 
     def _add(self) -> None:
-        self._append([one.default for one in self._columns])
-        self._rows[-1][0].setFocus()
+        self._rows.append(None)
+        self.table.setRowCount(len(self._rows))
+        self.table.scrollToBottom()
+        self._editors(len(self._rows) - 1)[0].setFocus()
 
     def _remove(self, editors: list[Editor]) -> None:
-        self.table.removeRow(self._rows.index(editors))
-        self._rows.remove(editors)
+        index = self._rows.index(editors)
+        del self._rows[index]
+        self.table.removeRow(index)
+        self._furnish_those_in_view()

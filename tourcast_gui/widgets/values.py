@@ -18,7 +18,7 @@ from tourcast_gui import theme
 from tourcast_gui.text import MISSING, label, read_number
 from tourcast_gui.widgets.chart_view import ChartView
 from tourcast_gui.widgets.dialog import Dialog
-from tourcast_gui.widgets.parts import ROOT, Card, Index, button, column, row
+from tourcast_gui.widgets.parts import ROOT, Card, Index, button, column, row, size_to
 
 Role = Qt.ItemDataRole
 _HEADINGS = ("Period", "Value", "Before")
@@ -51,17 +51,24 @@ class ValuesModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.series)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(_HEADINGS)
+        return 0 if parent.isValid() else len(_HEADINGS)
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        shown = side is Qt.Orientation.Horizontal and role == Role.DisplayRole
-        return _HEADINGS[section] if shown else None
+        if side is Qt.Orientation.Vertical:
+            return None
+        answers: dict[int, Any] = {
+            Role.DisplayRole: _HEADINGS[section],
+            Role.TextAlignmentRole: _alignment(section),
+        }
+        return answers.get(role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() == 1 else flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
         place = index.row()
         value = figure(self.series.values[place])
         if role == Role.DisplayRole:
@@ -69,8 +76,8 @@ class ValuesModel(QAbstractTableModel):
             return (str(self.series.first + place), _spelled(value), before)[index.column()]
         if role == Role.EditRole:
             return "" if value is None else _spelled(value)
-        if role == Role.TextAlignmentRole and index.column():
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Role.TextAlignmentRole:
+            return _alignment(index.column())
         if role == Role.BackgroundRole and place in self.before:
             return QColor(theme.current().warning)
         return None
@@ -94,6 +101,11 @@ class ValuesModel(QAbstractTableModel):
         return True
 
 
+def _alignment(column: int) -> Qt.AlignmentFlag:
+    flag = Qt.AlignmentFlag
+    return (flag.AlignRight if column else flag.AlignLeft) | flag.AlignVCenter
+
+
 def _spelled(value: float | None) -> str:
     return MISSING if value is None else QLocale().toString(value, "g", 14)
 
@@ -102,8 +114,9 @@ class ValuesDialog(Dialog):
     topic = "window.md#edit-series"
 
     def __init__(self, parent: QWidget, data: Data, name: str, take: Callable[[Data], None]):
-        super().__init__(parent, f"Values of {name}", "OK", lambda: take(self.model.edited))
-        self.model = ValuesModel(data, name, self.complain)
+        super().__init__(parent, f"Values of {name}", "OK", self._finish)
+        self._given, self._take, self._refusal = data, take, ""
+        self.model = ValuesModel(data, name, self._refuse)
         self.chart = ChartView()
         self.table = QTableView(showGrid=False)
         self.table.setAlternatingRowColors(True)
@@ -115,6 +128,7 @@ class ValuesDialog(Dialog):
             self.table.editTriggers() | self.table.EditTrigger.SelectedClicked
         )
         self.table.verticalHeader().hide()
+        self.table.horizontalHeader().setHighlightSections(False)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.back = button("Put the value back", self._put_back, "link")
@@ -122,11 +136,26 @@ class ValuesDialog(Dialog):
         self.table.selectionModel().currentChanged.connect(self._offer_back)
         card = Card()
         row(column(self.table, self.back), self.chart, on=card, margin=8).setStretch(1, 1)
-        self.resize(960, 540)
+        size_to(self, 960, 540)
         self.present(label(_HELP, "muted"), card)
         self.table.setCurrentIndex(self.model.index(self.model.rowCount() - 1, 1))
         self.table.setFocus()
         self._draw()
+
+    @property
+    def holds_work(self) -> bool:
+        return self.model.edited is not self._given
+
+    def _refuse(self, reason: str) -> None:
+        self._refusal = reason
+        self.complain(reason)
+
+    def _finish(self) -> None:
+        """Pressing OK ends the typing in a cell, so its refusal may not have been seen."""
+        refusal, self._refusal = self._refusal, ""
+        if refusal:
+            raise TourCastError(f"{refusal} Type it again, or press OK to go on without it.")
+        self._take(self.model.edited)
 
     def _draw(self) -> None:
         self.chart.present(plain_chart(self.model.series, list(self.model.before)))
