@@ -15,7 +15,7 @@ from tourcast_core.export.ticks import calendar_ticks
 from tourcast_gui import theme
 from tourcast_gui.text import number, reading
 
-_WIDEST_CATEGORY = 170
+_NAMES_SHARE = 0.38  # of the chart's width
 _NARROWEST_CATEGORY = 64
 
 
@@ -24,6 +24,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         self._axis = Axis()
         self._ticks: dict[float, str] = {}
         self._whole = False
+        self._title: str | None = None
         self._upright = side == "left"
         super().__init__(side)
         self.enableAutoSIPrefix(False)
@@ -40,8 +41,25 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         self.setGrid(255 if grid else False)
         self.setStyle(tickLength=0 if self._upright else 4)
         self.setZValue(-1000)
-        self.setLabel(html.escape(shortened(axis.label, 48)), color=colours.muted)
-        self.showLabel(bool(axis.label))
+        self._title = None
+        self.entitle()
+
+    def entitle(self) -> None:
+        """Fit the title to the axis, or say that it has more names than it can show."""
+        metrics, title = QFontMetrics(self.font()), shortened(self._axis.label, 200)
+        size = self.size().height() if self._upright else self.size().width()
+        if self._upright and self._axis.categories and not title:
+            title = "Zoom in for every name" * (self._every(abs(np.ptp(self.range)), size) > 1)
+        title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, max(int(size), 60))
+        if title != self._title:
+            self._title = title
+            self.setLabel(html.escape(title), color=theme.current().muted)
+            self.showLabel(bool(title))
+
+    def _every(self, span: float, size: float, need: float = 0) -> int:
+        """One name in how many has room."""
+        need = need or QFontMetrics(self.font()).height() - 3
+        return max(1, math.ceil(need * span / max(size, 1)))
 
     def boundingRect(self) -> QRectF:
         # pyqtgraph drops a label that pokes out of this, as the zero at the axis's foot does.
@@ -54,7 +72,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         if self._upright:  # pyqtgraph would drop the labels that outgrow its own guess
             metrics = QFontMetrics(self.font())
             widest = max(map(metrics.horizontalAdvance, self._ticks.values()), default=0)
-            width = widest + 14 + (metrics.height() + 4 if self._axis.label else 0)
+            width = widest + 14 + (metrics.height() + 4 if self._title else 0)
             if width != self.fixedWidth:
                 self.setWidth(width)
         return [(1.0, list(self._ticks))]
@@ -72,18 +90,22 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         step = next(m * power for m in (1, 2, 5, 10, 20) if m * power * most >= high - low)
         step = max(step, 1) if self._whole else step
         places = max(0, math.ceil(-math.log10(step * (100 if self._axis.percent else 1)) - 1e-6))
-        marks = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
+        marks = step * np.arange(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
         return [(mark, number(mark, places, self._axis.percent)) for mark in marks.tolist()]
 
     def _categories(self, low: float, high: float, size: float) -> list[tuple[float, str]]:
         names, metrics = self._axis.categories, QFontMetrics(self.font())
         shown = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(names)))
         widest = max((metrics.horizontalAdvance(names[i]) for i in shown[:50]), default=0)
-        need = metrics.height() - 3 if self._upright else min(widest + 8, _NARROWEST_CATEGORY)
-        every = max(1, math.ceil(need * (high - low) / size))
-        room = _WIDEST_CATEGORY if self._upright else int(every * size / (high - low)) - 4
+        need = 0 if self._upright else min(widest + 8, _NARROWEST_CATEGORY)
+        every = self._every(high - low, size, need)
+        room = int(
+            self.getViewWidget().width() * _NAMES_SHARE
+            if self._upright
+            else every * size / (high - low) - 4
+        )
         return [
-            (i, metrics.elidedText(shortened(names[i], 80), Qt.TextElideMode.ElideRight, room))
+            (i, metrics.elidedText(shortened(names[i], 200), Qt.TextElideMode.ElideMiddle, room))
             for i in shown[::every]
         ]
 

@@ -4,7 +4,7 @@ from typing import Any, assert_never
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
@@ -13,6 +13,7 @@ from tourcast_core.export.geometry import SPAN_OPACITY, heat_edges, heat_range
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
 from tourcast_core.export.text import shortened
 from tourcast_gui import theme
+from tourcast_gui.widgets.chart_names import Names
 
 _SMOOTH_POINTS = 3000  # beyond this, thick and smoothed lines make zooming drag
 _MOST_NAMES = 60
@@ -99,11 +100,8 @@ def _points(points: Points) -> list[Any]:
     x, y = points.x[known], points.y[known]
     drawn = [pg.ScatterPlotItem(x, y, size=size, brush=colour(points), pen=rim, antialias=True)]
     if points.names and known.size <= _MOST_NAMES:  # the read-out names the points of a crowd
-        for index in known:
-            name = pg.TextItem(shortened(points.names[index], 36), theme.current().text)
-            name.setAnchor((0.5, 1))
-            name.setPos(float(points.x[index]), float(points.y[index]))
-            drawn.append(name)
+        names = [shortened(points.names[index], 36) for index in known]
+        drawn.append(Names(list(zip(names, map(QPointF, x, y), strict=True))))
     return drawn
 
 

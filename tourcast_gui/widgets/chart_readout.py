@@ -7,7 +7,7 @@ import numpy as np
 
 from tourcast_core.chart import Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
 from tourcast_core.export.text import shortened
-from tourcast_gui.text import reading
+from tourcast_gui.text import localised, reading
 from tourcast_gui.widgets.chart_axis import spell
 
 _NEAR_PIXELS = 10
@@ -16,14 +16,14 @@ _MOST_LINES = 14
 
 @dataclass(frozen=True)
 class Readout:
-    """`x` is where the upright guide belongs, if there is one."""
+    """`along` is where the guide belongs on the main axis, if there is one."""
 
     lines: Sequence[str]
-    x: float | None = None
+    along: float | None = None
 
     @property
     def text(self) -> str:
-        return "\n".join(shortened(line, 70) for line in self.lines[:_MOST_LINES] if line)
+        return "\n".join(line for line in self.lines[:_MOST_LINES] if line)
 
 
 def read(
@@ -33,13 +33,13 @@ def read(
     for layer in layers:
         if isinstance(layer, HeatMap) and layer.values.size:
             row, column = _nearest(layer.y, y), _nearest(layer.x, x)
-            value = f"{layer.label}: {reading(layer.values[row, column])}"
+            value = f"{_brief(layer.label)}: {reading(layer.values[row, column])}"
             return Readout([*_place(chart, layer.x[column], layer.y[row]), value])
         if isinstance(layer, Points) and len(layer.x):
             gaps = np.hypot((layer.x - x) / pixel[0], (layer.y - y) / pixel[1])
             if gaps[index := _nearest(gaps, 0)] <= _NEAR_PIXELS:
                 name = layer.names[index] if layer.names else layer.label
-                return Readout([name, *_place(chart, layer.x[index], layer.y[index])])
+                return Readout([_brief(name), *_place(chart, layer.x[index], layer.y[index])])
     return _slice(chart, layers, y if chart.y.categories else x)
 
 
@@ -47,33 +47,46 @@ def _slice(chart: Chart, layers: Sequence[Layer], pointer: float) -> Readout | N
     """Every layer's value at the period, category or number nearest to the pointer."""
     flat = bool(chart.y.categories)
     along, across = (chart.y, chart.x) if flat else (chart.x, chart.y)
-    tracks: list[tuple[str, Numbers, tuple[Numbers, ...]]] = []
-    for layer in layers:
-        if isinstance(layer, Bars):
-            tracks.append((layer.label, layer.positions, (layer.lengths,)))
-        elif isinstance(layer, Line) and not flat:
-            tracks.insert(sum(len(t[2]) == 1 for t in tracks), (layer.label, layer.x, (layer.y,)))
-        elif isinstance(layer, Band) and not flat:
-            tracks.append((layer.label, layer.x, (layer.low, layer.high)))
-    tracks = [track for track in tracks if len(track[1])]
+    tracks = [track for layer in layers if (track := _track(layer, flat)) and len(track[1])]
     if not tracks:
         return None
+    tracks.sort(key=lambda track: len(track[2]))  # ranges last
     places = np.array([positions[_nearest(positions, pointer)] for _, positions, _ in tracks])
     at = float(places[_nearest(places, pointer)])
     heading = spell(along, at)
-    lines = [heading if along.calendar or along.categories else f"{along.label} {heading}"]
+    named = along.calendar or along.categories or not along.label
+    lines = [_brief(heading) if named else f"{along.label}: {heading}"]
     for name, positions, values in tracks:
-        index = _nearest(positions, at)
-        if spell(along, positions[index]) == heading and np.isfinite(values[0][index]):
-            figures = " to ".join(spell(across, value[index]) for value in values)
-            lines.append(f"{name}: {figures}" if name else figures)
-    lines += [s.label for s in layers if isinstance(s, Span) and s.start <= at < s.end and not flat]
-    return Readout(list(dict.fromkeys(lines)), None if flat else at)
+        place = positions[_nearest(positions, at)]
+        # A whisker is a line with both of its ends at one place.
+        found = np.concatenate([value[positions == place] for value in values])
+        if spell(along, place) == heading and np.isfinite(found).any():
+            ends = dict.fromkeys(spell(across, end) for end in (np.nanmin(found), np.nanmax(found)))
+            lines.append(f"{localised(_brief(name))}: " * bool(name) + " to ".join(ends))
+    if not flat:
+        lines += [_brief(s.label) for s in layers if isinstance(s, Span) and s.start <= at < s.end]
+    return Readout(list(dict.fromkeys(lines)), at)
+
+
+def _track(layer: Layer, flat: bool) -> tuple[str, Numbers, tuple[Numbers, ...]] | None:
+    """A layer's name, its places along the main axis, and its values there."""
+    if isinstance(layer, Bars):
+        return layer.label, layer.positions, (layer.lengths,)
+    if isinstance(layer, Line):
+        return (layer.label, layer.y, (layer.x,)) if flat else (layer.label, layer.x, (layer.y,))
+    if isinstance(layer, Band) and not flat:
+        return layer.label, layer.x, (layer.low, layer.high)
+    return None
+
+
+def _brief(name: str) -> str:
+    """Names are cut short, and never the figures after them."""
+    return shortened(name, 60)
 
 
 def _place(chart: Chart, x: float, y: float) -> list[str]:
     return [
-        f"{axis.label}: {spell(axis, at)}" if axis.label else spell(axis, at)
+        f"{_brief(axis.label)}: " * bool(axis.label) + _brief(spell(axis, at))
         for axis, at in ((chart.x, x), (chart.y, y))
     ]
 

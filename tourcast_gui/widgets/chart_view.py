@@ -18,6 +18,7 @@ from tourcast_gui.widgets.chart_legend import Legend
 from tourcast_gui.widgets.parts import column
 
 Range = tuple[float, float]
+_FEWEST_SLOTS = 4  # or a lone bar would fill the chart
 
 
 class ChartView(QWidget):
@@ -42,6 +43,8 @@ class ChartView(QWidget):
         self.box = self.plot.getViewBox()
         self.box.disableAutoRange()
         self.box.sigRangeChangedManually.connect(self._follow)
+        self.box.sigResized.connect(self._entitle)
+        self.box.sigRangeChanged.connect(self._entitle)
         self._guide = pg.InfiniteLine()
         self._guide.setZValue(10)
         self.box.addItem(self._guide, ignoreBounds=True)
@@ -73,6 +76,7 @@ class ChartView(QWidget):
         self.plot.setBackground(theme.current().surface)
         self.plot.setAccessibleDescription(chart.finding)
         self._guide.setPen(pg.mkPen(theme.current().muted, style=Qt.PenStyle.DotLine))
+        self._guide.setAngle(0 if flat else 90)
         whole_x, whole_y = (geometry.stands_on_wholes(chart, side) for side in "xy")
         self.axes["bottom"].present(chart.x, flat and not self._heat, whole_x)
         self.axes["left"].present(chart.y, not flat and not self._heat, whole_y)
@@ -91,7 +95,8 @@ class ChartView(QWidget):
         whole = self._range(self.chart.y if flat else axis, y if flat else x, 0.05 * self._free)
         first = (self.chart.y if flat else axis).limits or whole
         low, high = min(whole[0], first[0]), max(whole[1], first[1])
-        bounds = (low, high, min(max(3, (high - low) / 100) if axis.calendar else 1e-9, high - low))
+        least = max(3, (high - low) / 100) if axis.calendar else (high - low) / 1000
+        bounds = (low, high, min(3 if flat or axis.categories else least, high - low))
         free = (None, None, None) if not self._free else (-1e15, 1e15, 1e-9)
         names = ("xMin", "xMax", "minXRange", "yMin", "yMax", "minYRange")
         self.box.setLimits(
@@ -115,7 +120,8 @@ class ChartView(QWidget):
 
     def _range(self, axis: Axis, values: Numbers, room: float, from_zero: bool = False) -> Range:
         if axis.categories:
-            return -0.5, len(axis.categories) - 0.5
+            spare = 0 if self._heat else max(_FEWEST_SLOTS - len(axis.categories), 0) / 2
+            return -0.5 - spare, len(axis.categories) - 0.5 + spare
         if axis.calendar and values.size and not np.ptp(values):
             return float(values[0]) - 200, float(values[0]) + 200
         return geometry.fitted(values, 0 if self._heat else max(room, 0.008), from_zero)
@@ -132,6 +138,10 @@ class ChartView(QWidget):
         fitted = self._range(axis, values, 0.1 if self._free else 0.05, from_zero)
         fitted = (None if self._zoomed else axis.limits) or fitted
         self.box.setRange(**{"xRange" if flat else "yRange": fitted}, padding=0)
+
+    def _entitle(self) -> None:
+        for axis in self.axes.values():
+            axis.entitle()
 
     def _follow(self) -> None:
         self._zoomed = True
@@ -172,8 +182,8 @@ class ChartView(QWidget):
         )
         if found is None or not found.text:
             return
-        if found.x is not None:
-            self._guide.setPos(found.x)
+        if found.along is not None:
+            self._guide.setValue(found.along)
             self._guide.show()
         self.readout.setText(found.text)
         self.readout.adjustSize()
