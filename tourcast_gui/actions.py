@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from tourcast_core.samples import SAMPLES
 from tourcast_gui import theme
 from tourcast_gui.about import AboutDialog
-from tourcast_gui.exporting import OFFERS
+from tourcast_gui.export_dialog import OFFERS
 from tourcast_gui.help import HOME
 from tourcast_gui.session import FORECAST, TRACK
 from tourcast_gui.text import caption, tip
@@ -96,7 +96,11 @@ class Actions(QObject):
     def _analyse_menu(self, menu: QMenu) -> None:
         session = self._window.session
         self.analyses = {}
+        panel = None
         for id, entry in session.entries.items():
+            if entry.panel != panel:
+                menu.addSeparator()
+            panel = entry.panel
             self.analyses[id] = add_action(menu, caption(entry.title), partial(session.run, id))
             self.analyses[id].setToolTip(tip(entry.summary))
         self.analyses[FORECAST].setShortcut("Ctrl+R")

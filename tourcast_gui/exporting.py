@@ -1,160 +1,28 @@
-"""The Export dialog: what to save and in which format, and the job that saves or copies it."""
+"""The jobs that save a result to a file or put a part of it on the clipboard."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QComboBox,
-    QDialogButtonBox,
-    QFormLayout,
-    QRadioButton,
-    QWidget,
-)
 
 from tourcast_core import analyses
 from tourcast_core.errors import TourCastError
-from tourcast_core.export import FORMATS, Content, PictureSize, export, safe_file_name
+from tourcast_core.export import PictureSize, export
 from tourcast_core.export.files import check_target
-from tourcast_core.export.text import shortened
 from tourcast_core.progress import Progress
 from tourcast_gui.jobs import Job
 from tourcast_gui.session import Session
-from tourcast_gui.text import label
-from tourcast_gui.widgets.dialog import Dialog
-from tourcast_gui.widgets.parts import button, column
-from tourcast_gui.widgets.picture_form import PictureForm
+from tourcast_gui.widgets.editors import readable
 
 if TYPE_CHECKING:
     from tourcast_core.chart import Chart
     from tourcast_core.result import Result, Table
-    from tourcast_gui.main_window import MainWindow
 
 REPORT = "report"
-
-
-@dataclass(frozen=True)
-class Offer:
-    """Something to export. If it is `whole`, every analysis is run for it."""
-
-    text: str
-    keys: str
-    contents: tuple[Content, ...]
-    whole: bool = False
-
-
-OFFERS = {
-    "report": Offer("&Report for the board", "Ctrl+E", ("report",), whole=True),
-    "workbook": Offer("&Workbook of everything", "", ("workbook",), whole=True),
-    "result": Offer("This re&sult", "", ("workbook", "report")),
-    "chart": Offer("This &chart", "Ctrl+Shift+E", ("chart",)),
-    "table": Offer("This &table", "", ("table",)),
-}
-
-
-class ExportDialog(Dialog):
-    topic = "exporting.md"
-
-    def __init__(self, window: MainWindow, offer: str) -> None:
-        super().__init__(window, "Export", "Save…", self._choose_file)
-        self._window, self._session = window, window.session
-        run = self._session.shown
-        self._result = run.result if run and not run.partial else None
-        self._chart, self._table = window.charts.chart, window.results.table
-        self.choices: dict[str, QRadioButton] = {}
-        group, listing = QButtonGroup(self), column(gap=2)
-        for id, about in self._descriptions().items():
-            choice = self.choices[id] = QRadioButton(OFFERS[id].text)
-            choice.setEnabled(bool(about))
-            choice.setAccessibleDescription(about)
-            choice.toggled.connect(self._offer_formats)
-            group.addButton(choice)
-            words = label(about or "None is shown.", "muted")
-            words.setContentsMargins(24, 0, 0, 6)
-            listing.addWidget(choice)
-            listing.addWidget(words)
-        self.format, self.picture, form = QComboBox(), PictureForm(), QWidget()
-        rows = QFormLayout(form)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.addRow("&Format", self.format)
-        self.copy = button("Copy", self._copy)
-        self.copy.setToolTip("Put it on the clipboard, to paste into another program")
-        self.buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
-        stale = "The result that is shown is out of date. Run it again to bring it up to date."
-        self._stale = label(stale if run and self._session.out_of_date(run) else "", "error")
-        self.format.currentIndexChanged.connect(self._fit_picture)
-        self.setMinimumWidth(520)
-        self.present(listing, form, self.picture, self._stale, None)
-        self.choices[offer].setChecked(True)
-
-    def _descriptions(self) -> dict[str, str]:
-        def named(part: Result | Chart | Table | None, words: str) -> str:
-            return f"“{shortened(part.title, 50)}”{words}" if part and self._result else ""
-
-        return {
-            "report": "The outlook, a page per market, predictivity, past accuracy and method.",
-            "workbook": "All the report's figures, with charts that can be restyled in Excel.",
-            "result": named(self._result, ", with its tables, charts and notes."),
-            "chart": named(self._chart, ", as a picture."),
-            "table": named(self._table, ", with every series."),
-        }
-
-    @property
-    def _chosen(self) -> str:
-        return next(id for id, choice in self.choices.items() if choice.isChecked())
-
-    def _offer_formats(self, checked: bool) -> None:
-        if not checked:
-            return
-        offer = OFFERS[self._chosen]
-        self.format.clear()
-        for each in FORMATS:
-            if set(each.contents) & set(offer.contents):
-                self.format.addItem(f"{each.title} (*{each.suffix})", each.suffix)
-        self.picture.setVisible(self._chosen == "chart")
-        self.copy.setVisible(self._chosen in ("chart", "table"))
-        self._stale.setVisible(bool(self._stale.text()) and not offer.whole)
-        self.complain("")
-        self.adjustSize()
-
-    def _fit_picture(self) -> None:
-        self.picture.count_pixels(self.format.currentData() == ".png")
-
-    def _choose_file(self) -> None:
-        session, chosen, ending = self._session, self._chosen, self.format.currentData()
-        chart = self._chart if chosen == "chart" else None
-        table = self._table if chosen == "table" else None
-        size = self.picture.value() if chart else None
-        shown = None if OFFERS[chosen].whole else self._result
-        make = (lambda _: shown) if shown else whole_report(session)
-        part = chart or table or shown
-        name = safe_file_name(f"{part.title if part else 'Outlook'} - {session.project.name}")
-        endings = [self.format.itemData(index) for index in range(self.format.count())]
-
-        def save(path: Path) -> None:
-            if path.suffix.lower() in endings:
-                start_export(session, make, path, table, chart, size)
-            else:
-                advice = f"Cannot save “{path.name}”: end its name with {' or '.join(endings)}."
-                session.report(TourCastError(advice))
-
-        self._window.files.choose_export(name, self.format.currentText(), ending, save)
-
-    def _copy(self) -> None:
-        try:
-            if self._chosen == "chart" and self._chart:
-                copy_chart(self._session, self._chart, self.picture.value())
-            elif self._table:
-                _copy_table(self._session, self._table)
-        except TourCastError as problem:
-            self.complain(str(problem))
-        else:
-            self.accept()
 
 
 def whole_report(session: Session) -> Callable[[Progress], Result]:
@@ -162,10 +30,7 @@ def whole_report(session: Session) -> Callable[[Progress], Result]:
     if not session.analyses:
         raise TourCastError("TourCast is still starting. Try again in a moment.")
     series = session.project.series
-    values = session.drafts.changes(REPORT)
-    for value in values.values():
-        if isinstance(value, TourCastError):
-            raise value
+    values = readable(session.drafts.changes(REPORT))
 
     def make(progress: Progress) -> Result:
         analysis = analyses.load(REPORT)
@@ -181,7 +46,7 @@ def start_export(
     table: Table | None = None,
     chart: Chart | None = None,
     size: PictureSize | None = None,
-) -> None:
+) -> Job:
     sources = session.project.paths
 
     def work(progress: Progress) -> Sequence[str]:
@@ -195,7 +60,9 @@ def start_export(
         session.said.emit(" ".join([f"Saved {path}.", *remarks]))
 
     session.started.emit("")
-    session.jobs.start(Job(f"export {path}", f"Saving {path.name}", work, done))
+    job = Job(f"export {path}", f"Saving {path.name}", work, done)
+    session.jobs.start(job)
+    return job
 
 
 def copy_chart(session: Session, chart: Chart, size: PictureSize | None = None) -> None:
@@ -211,14 +78,16 @@ def copy_chart(session: Session, chart: Chart, size: PictureSize | None = None) 
     session.jobs.start(Job("copy", "Copying", work, done))
 
 
-def _copy_table(session: Session, table: Table) -> None:
-    from tourcast_gui.widgets.table_model import TableModel, clipboard_text
+def copy_table(session: Session, table: Table) -> None:
+    from tourcast_gui.widgets.table_model import clipboard_text  # loads pandas, so not at start-up
 
-    model = TableModel(table)
-    cells, rows = [model.cells(place) for place in range(len(table.columns))], model.rows
+    places, rows = range(len(table.columns)), np.arange(len(table.frame))
+    copy_text(session, lambda: clipboard_text(table, places, rows))
 
+
+def copy_text(session: Session, spell: Callable[[], str]) -> None:
     def done(text: str) -> None:
         QGuiApplication.clipboard().setText(text)
-        session.said.emit("The table is on the clipboard.")
+        session.said.emit("Copied, ready to paste into a spreadsheet.")
 
-    session.jobs.start(Job("copy", "Copying", lambda _: clipboard_text(cells, rows), done))
+    session.jobs.start(Job("copy", "Copying", lambda _: spell(), done))

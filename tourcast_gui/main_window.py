@@ -14,10 +14,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tourcast_core.errors import TourCastError
 from tourcast_gui import theme
 from tourcast_gui.actions import Actions
 from tourcast_gui.edits import Edits
-from tourcast_gui.exporting import ExportDialog, copy_chart
+from tourcast_gui.export_dialog import ExportDialog
+from tourcast_gui.exporting import copy_chart
 from tourcast_gui.files import Files
 from tourcast_gui.help import HOME, TOPICS, HelpWindow, topic_of
 from tourcast_gui.opening import Opening
@@ -184,20 +186,25 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
-            event.acceptProposedAction()
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would take it from its folder
+            event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped(event.mimeData()):
+        if paths := _dropped(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.files.open(path)
+            if len(paths) == 1:
+                self.files.open(paths[0])
+            else:
+                advice = "Drop one file at a time. File > Add data puts others beside it."
+                self.session.report(TourCastError(advice))
 
     def leave(self) -> None:
         """Close, but offer to save first if that would lose the planner's work."""
-        self.files.saving.settle(self.close)
+        self.files.saving.leave(self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and self.files.saving.unsaved:
+        if event.spontaneous() and (self.files.saving.unsaved or self.files.saving.unfinished):
             event.ignore()
             self.leave()
             return
@@ -222,6 +229,5 @@ def _reading_order(part: QWidget) -> tuple[bool, int, int]:
     return part.y() > part.window().height() / 2, part.x(), part.y()
 
 
-def _dropped(data: QMimeData) -> Path | None:
-    urls = data.urls()
-    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None
+def _dropped(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

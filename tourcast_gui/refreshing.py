@@ -7,17 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtWidgets import QApplication, QBoxLayout, QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QWidget
 
 from tourcast_core.export.text import shortened
 from tourcast_core.progress import Progress
 from tourcast_core.project import Source
+from tourcast_gui.exporting import copy_text
 from tourcast_gui.jobs import Job
 from tourcast_gui.opening import Opening
 from tourcast_gui.session import TRACK
-from tourcast_gui.text import label, localised
+from tourcast_gui.text import label, localised, number
 from tourcast_gui.widgets.dialog import Dialog
-from tourcast_gui.widgets.parts import column, empty, scrolling
+from tourcast_gui.widgets.parts import column, empty, scrolling, size_to
 from tourcast_gui.widgets.table_view import TableView
 
 if TYPE_CHECKING:
@@ -66,7 +67,8 @@ class Refreshing(Opening):
 
         def done(ways: list[Refresh]) -> None:
             if session.project.data is project.data:
-                RefreshDialog(self._window, file, ways, partial(self._accept, file))
+                table = RefreshDialog(self._window, file, ways, partial(self._accept, file)).table
+                table.copy_asked.connect(lambda: copy_text(session, table.copier()))
             else:
                 self._compare(id, number, file, source)
 
@@ -93,15 +95,12 @@ class RefreshDialog(Dialog):
         self._ways = ways
         self.summary, self.table, sheet = label(role="finding"), TableView(), QWidget()
         self.table.setAccessibleName("Changes")
-        self.table.copy_asked.connect(
-            lambda: QApplication.clipboard().setText(self.table.copier()())
-        )
         self._notes, self._area = column(on=sheet, margin=4, gap=4), scrolling(sheet)
         self.keep = QCheckBox("Keep the periods that come before the new file's first")
         self.keep.setChecked(True)
         self.keep.toggled.connect(self._show)
         kept = "Your edits, settings, overrides and issues all stay. Edit > Undo takes this back."
-        self.resize(760, 540)
+        size_to(self, 760, 540)
         self.present(self.summary, self._area, self.table, self.keep, label(kept, "muted"))
         cast(QBoxLayout, self.layout()).setStretchFactor(self.table, 1)
         self.keep.setVisible(len(ways) > 1)
@@ -118,7 +117,7 @@ class RefreshDialog(Dialog):
         for note in notes[:_MOST_NOTES]:
             self._notes.addWidget(label(localised(str(note)), "warning" if note.warning else ""))
         if (rest := len(notes) - _MOST_NOTES) > 0:
-            self._notes.addWidget(label(f"And {rest:,} more.", "muted"))
+            self._notes.addWidget(label(f"And {number(rest, 0)} more.", "muted"))
         self._area.setFixedHeight(min(36 * len(notes) + 8, 150))
         self._area.setVisible(bool(notes))
         self.table.present(self._way.result.table())

@@ -51,6 +51,7 @@ class Saving(QObject):
         self._homes: dict[str, _Home] = {}  # by project, since Undo can bring an earlier one back
         self._waiting: list[Then] = []
         self._given_up: Project | None = None
+        self._exports: list[Job] = []
         session.drafts.changed.connect(self.changed)
         session.jobs.changed.connect(self._go_on)
 
@@ -155,6 +156,29 @@ class Saving(QObject):
         ).present(
             label(f"Save the changes to “{shortened(self.name, 60)}”?", "heading"),
             label("If you do not, they will be lost."),
+        )
+
+    def see_through(self, export: Job) -> None:
+        """Closing the window is not to drop this job without a word."""
+        self._exports = [*self.unfinished, export]
+
+    @property
+    def unfinished(self) -> list[Job]:
+        return [job for job in self._exports if self._session.jobs.running(job.lane)]
+
+    def leave(self, close: Then) -> None:
+        """Close once nothing would be lost by it, or the planner accepts that it will."""
+        if not self.unfinished:
+            self.settle(close)
+            return
+        ChoiceDialog(
+            self._window,
+            "Close now?",
+            ("Wait", lambda: None),
+            ("Close anyway", partial(self.settle, close)),
+        ).present(
+            label(f"{shortened(self.unfinished[0].title, 60)} is not finished.", "heading"),
+            label("If you close TourCast now, that file will not be written."),
         )
 
     def open(self, path: Path) -> None:

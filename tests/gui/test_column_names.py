@@ -31,5 +31,5 @@ def test_the_window_shows_sorts_and_copies_titles(qapp):
     model = TableModel(TABLE)
     model.sort(0, Qt.SortOrder.AscendingOrder)
     assert [model.data(model.index(row, 0)) for row in range(3)] == ["Alpha", "other", "Zeta"]
-    copied = clipboard_text([model.cells(0)], model.rows)
+    copied = clipboard_text(model.table, [0], model.rows)
     assert copied.split() == ["Method", "Alpha", "other", "Zeta"]

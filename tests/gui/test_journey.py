@@ -14,7 +14,8 @@ from tourcast_core.chart import Band
 from tourcast_core.errors import TourCastError
 from tourcast_core.samples import SAMPLES
 from tourcast_gui.app import open_offscreen, wait_for_jobs
-from tourcast_gui.exporting import ExportDialog, start_export
+from tourcast_gui.export_dialog import ExportDialog
+from tourcast_gui.exporting import start_export
 
 
 def forecast_and_export(window, folder, count):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QCheckBox, QSplitter, QStackedWidget
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
-from tourcast_gui.jobs import Job
+from tourcast_gui.exporting import copy_text
 from tourcast_gui.panels.notes import NotesPanel
 from tourcast_gui.session import Session
 from tourcast_gui.text import caption, label
@@ -20,6 +20,8 @@ from tourcast_gui.widgets.table_view import TableView
 if TYPE_CHECKING:
     from tourcast_core.result import Table
     from tourcast_core.settings import Settings
+
+_WIDEST_NAME = 170
 
 
 class ResultsPanel(QStackedWidget):
@@ -124,9 +126,11 @@ class ResultsPanel(QStackedWidget):
         model = self.view.present(table)
         # A table with one row a series is there to compare them, so it starts whole.
         narrowed = self._narrowed.get((self._analysis, table.id), model.repeats_series)
-        model.keep_only(selected if narrowed else None)
-        self.view.show_first_open()
-        self.only.setText(caption(f"Only {shortened(selected or '', 22)}"))
+        self.view.turn_to(selected, narrowed)
+        name = self.fontMetrics().elidedText(
+            shortened(selected or "", 200), Qt.TextElideMode.ElideMiddle, _WIDEST_NAME
+        )
+        self.only.setText(caption(f"Only {name}"))
         self.only.setChecked(narrowed)
         self.only.setVisible(model.has_series)
 
@@ -140,9 +144,4 @@ class ResultsPanel(QStackedWidget):
             self._session.select(name)
 
     def _copy(self) -> None:
-        spell = self.view.copier()
-        self._session.jobs.start(Job("copy", "Copying", lambda _: spell(), self._copied))
-
-    def _copied(self, text: str) -> None:
-        QApplication.clipboard().setText(text)
-        self._session.said.emit("Copied, ready to paste into a spreadsheet")
+        copy_text(self._session, self.view.copier())

@@ -1,5 +1,6 @@
 """The size and resolution of a chart's picture."""
 
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from tourcast_core.errors import TourCastError
@@ -17,9 +18,12 @@ _PRESETS = {
 _OWN = "Your own"
 
 
-class PictureForm(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+class PictureForm(QObject):
+    """It adds its rows to a `form`, so that they line up with those above."""
+
+    def __init__(self, form: QFormLayout, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._form, self._first = form, form.rowCount()
         self.preset = QComboBox()
         self.preset.addItems([*_PRESETS, _OWN])
         self.wide, self.high = (QDoubleSpinBox(suffix=" cm", decimals=2) for _ in range(2))
@@ -32,13 +36,15 @@ class PictureForm(QWidget):
             box.setAccessibleName(field.label)
             box.setToolTip(field.help)
             box.valueChanged.connect(self._describe)
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Si&ze", self.preset)
         form.addRow("", row(self.wide, label("by", wrap=False), self.high, self.dpi, None))
         form.addRow("", self.pixels)
         self.preset.textActivated.connect(self.choose)
         self.choose(self.preset.currentText())
+
+    def offer(self, shown: bool) -> None:
+        for place in range(self._first, self._form.rowCount()):
+            self._form.setRowVisible(place, shown)
 
     def choose(self, preset: str) -> None:
         if size := _PRESETS.get(preset):

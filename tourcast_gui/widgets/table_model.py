@@ -3,13 +3,14 @@
 import codecs
 import csv
 import io
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont
 
 from tourcast_core.export.numbers import best_rows, decimals, figures
@@ -18,13 +19,14 @@ from tourcast_core.result import SERIES, Column, Format, Table
 from tourcast_core.series import Integers
 from tourcast_gui import theme
 from tourcast_gui.text import localised, number, tip
+from tourcast_gui.widgets.parts import ROOT, Index
 from tourcast_gui.widgets.table_typing import Cell
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 _LONG_TEXT = 36
-_LARGE = 1000
+_ROWS_SAMPLED = 2000
+_ANSWERED = {Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole, Role.FontRole}
+_ANSWERED |= {Role.ForegroundRole, Role.BackgroundRole}
 _CLOSED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _OPEN = _CLOSED | Qt.ItemFlag.ItemIsEditable
 
@@ -36,9 +38,15 @@ class Cells:
         self.column = column
         self.numeric = column.format is not Format.TEXT
         self.best = best_rows(table, column)
-        self._text = table.frame[column.key].array
+        self._text = np.asarray(table.frame[column.key])
         self._figures = figures(table, column) if self.numeric else np.empty(0)
         self._decimals = decimals(column.format, self._figures)
+
+    @property
+    def widest(self) -> list[int]:
+        """The rows of the least and the greatest figure, which must never be cut short."""
+        known = np.where(np.isnan(self._figures), 0, self._figures)
+        return [int(known.argmin()), int(known.argmax())] if known.size else []
 
     def spell(self, row: int, grouped: bool = True) -> str:
         if not self.numeric:
@@ -46,9 +54,10 @@ class Cells:
             return text if self.column.key == SERIES.key else localised(text)
         if not grouped and np.isnan(self._figures[row]):
             return ""
-        figure, format = self._figures[row], self.column.format
-        # One small market must not put decimals on the arrivals of all the large ones.
-        places = 0 if format is Format.AMOUNT and abs(figure) >= _LARGE else self._decimals
+        figure, format, places = self._figures[row], self.column.format, self._decimals
+        if format is Format.AMOUNT and 1 <= abs(figure) < math.inf:
+            # One small market must not put decimals on the arrivals of all the large ones.
+            places = min(places, max(3 - int(math.log10(abs(figure))), 0))
         return number(figure, places, format is Format.PERCENT, grouped)
 
     def sorted(self, rows: Integers, descending: bool) -> Integers:
@@ -57,7 +66,7 @@ class Cells:
             keys = self._figures[rows]
         else:
             codes, words = pd.factorize(self._text[rows])
-            folded = [self.column.spell(word).casefold() for word in words]
+            folded = [self.column.names.get(word, str(word)).casefold() for word in words]
             ranks = np.argsort(sorted(range(len(folded)), key=folded.__getitem__))
             keys = np.append(ranks, np.nan)[codes]
         return rows[np.argsort(-keys if descending else keys, kind="stable")]
@@ -72,16 +81,22 @@ class TableModel(QAbstractTableModel):
         self.order = (-1, Qt.SortOrder.AscendingOrder)
         self._only: str | None = None
         self.has_series = any(column.key == SERIES.key for column in table.columns)
-        self._codes, names = pd.factorize(table.frame.get(SERIES.key, pd.Series([])))
-        self._names = {name: code for code, name in enumerate(names)}
+        self._names = np.asarray(table.frame.get(SERIES.key, ()), object)
 
     @property
     def repeats_series(self) -> bool:
         """Whether there are several series with several rows each."""
-        return 1 < len(self._names) < len(self._codes)
+        sample = self._names[:_ROWS_SAMPLED]
+        if len(distinct := set(sample)) == len(sample):
+            return False
+        return len(distinct) > 1 or bool((self._names != sample[0]).any())
+
+    def first_row_of(self, series: str | None) -> int | None:
+        found = np.flatnonzero((self._names == series)[self.rows] if self.has_series else [])
+        return int(found[0]) if len(found) else None
 
     def series_at(self, row: int) -> str | None:
-        return str(self.table.frame[SERIES.key].iat[self.rows[row]]) if self.has_series else None
+        return str(self._names[self.rows[row]]) if self.has_series else None
 
     def cell_at(self, index: Index) -> Cell | None:
         """If it can be typed in."""
@@ -92,7 +107,9 @@ class TableModel(QAbstractTableModel):
         return Cell(typing.setting, {**keys, **typing.given}) if typing else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        typing = self.table.columns[index.column()].typing if index.isValid() else None
+        if not index.isValid():
+            return Qt.ItemFlag.NoItemFlags
+        typing = self.table.columns[index.column()].typing
         return _OPEN if typing and typing.open[self.rows[index.row()]] else _CLOSED
 
     def keep_only(self, series: str | None) -> None:
@@ -107,7 +124,7 @@ class TableModel(QAbstractTableModel):
     def _arrange(self) -> None:
         rows = np.arange(len(self.table.frame))
         if self._only is not None:
-            rows = rows[self._codes == self._names.get(self._only, -2)]
+            rows = rows[self._names == self._only]
         column, order = self.order
         if column >= 0:
             rows = self.cells(column).sorted(rows, order is Qt.SortOrder.DescendingOrder)
@@ -115,13 +132,15 @@ class TableModel(QAbstractTableModel):
         self.rows = rows
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.table.columns)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _ANSWERED or not index.isValid():
+            return None
         cells, row = self.cells(index.column()), self.rows[index.row()]
         if role == Role.DisplayRole:
             return cells.spell(row)
@@ -156,22 +175,19 @@ class TableModel(QAbstractTableModel):
         return answers.get(role)
 
     def _alignment(self, place: int) -> Qt.AlignmentFlag:
-        """Words that follow a figure are centred, or the two would run together."""
-        flag, columns = Qt.AlignmentFlag, self.table.columns
-        if columns[place].format is not Format.TEXT:
-            return flag.AlignRight | flag.AlignVCenter
-        crowded = place and columns[place - 1].format is not Format.TEXT
-        return flag.AlignCenter if crowded else flag.AlignLeft | flag.AlignVCenter
+        flag, words = Qt.AlignmentFlag, self.table.columns[place].format is Format.TEXT
+        return (flag.AlignLeft if words else flag.AlignRight) | flag.AlignVCenter
 
 
-def clipboard_text(columns: Sequence[Cells], rows: Integers) -> str:
+def clipboard_text(table: Table, places: Iterable[int], rows: Integers) -> str:
     """Cells with their headings, separated by tabs, to be pasted into a spreadsheet."""
+    columns = [Cells(table, table.columns[place]) for place in places]
     keys = [Column(str(place), "") for place in range(len(columns))]
     spelled = [[cells.spell(row, grouped=False) for cells in columns] for row in rows.tolist()]
-    table = Table.of_rows("", "", keys, [[cells.column.label for cells in columns], *spelled])
+    words = Table.of_rows("", "", keys, [[cells.column.label for cells in columns], *spelled])
     # The spreadsheet writer is what keeps text such as =A1 from being run.
     stream, text = io.BytesIO(), io.StringIO()
-    write_spreadsheet_csv(table, stream)
+    write_spreadsheet_csv(words, stream)
     written = stream.getvalue().removeprefix(codecs.BOM_UTF8).decode()
     _, *lines = csv.reader(io.StringIO(written, newline=""))
     csv.writer(text, "excel-tab", lineterminator="\n").writerows(lines)

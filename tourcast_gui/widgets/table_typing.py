@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QLocale, QModelIndex, QPersistentModelIndex, Signal
+from PySide6.QtCore import QAbstractItemModel, QLocale, Signal
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.settings import Settings
 from tourcast_gui.text import read_number
+from tourcast_gui.widgets.parts import Index
 
-Index = QModelIndex | QPersistentModelIndex
 _WIDTH = 330
 _SIZES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "mn": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
 _ENTRY = re.compile(
@@ -80,7 +80,7 @@ class TypingDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         line = QLineEdit(parent, placeholderText="A figure or +5%, then your reason")
         line.setAccessibleName("A figure or a change, and a reason")
-        line.setStyleSheet("padding: 0 4px;")
+        line.setObjectName("cell")
         return line
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

@@ -7,11 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from tourcast_gui.widgets.table_typing import Cell, Index, TypingDelegate
+from tourcast_gui.widgets.parts import Index
+from tourcast_gui.widgets.table_typing import Cell, TypingDelegate
 
 if TYPE_CHECKING:
     from tourcast_core.result import Table
@@ -57,16 +58,21 @@ class TableView(QTableView):
 
         if self.shown and self.shown.table is table:
             return self.shown
-        model, selection = TableModel(table), self.selectionModel()
+        model, header = TableModel(table), self.horizontalHeader()
         if self.shown and self.shown.table.columns == table.columns:
             model.sort(*self.shown.order)
         self.setModel(model)
-        if selection:
-            selection.deleteLater()
+        # Sharing the view's, the header would ask about every selected row each time it paints.
+        header.setSelectionModel(QItemSelectionModel(model, header))
+        for selection in self.findChildren(QItemSelectionModel):
+            if selection.model() not in (model, None):
+                selection.deleteLater()
         self.shown = model
-        with QSignalBlocker(self.horizontalHeader()):
-            self.horizontalHeader().setSortIndicator(*model.order)
+        with QSignalBlocker(header):
+            header.setSortIndicator(*model.order)
         self._fit_columns(model)
+        self.scrollToTop()
+        self.horizontalScrollBar().setValue(0)
         return model
 
     def keeping_place(self, change: Callable[[], None]) -> None:
@@ -89,24 +95,33 @@ class TableView(QTableView):
             for bar, value in zip(bars, scrolled, strict=True):
                 bar.setValue(value)
 
-    def show_first_open(self) -> None:
-        """A table of many years opens where the typing can begin."""
-        for column in self.shown.table.columns if self.shown else ():
-            if self.shown and column.typing and self.shown.repeats_series:
-                self.updateGeometries()
-                first = (
-                    int(column.typing.open[self.shown.rows].argmax()) if self.shown.rows.size else 0
-                )
-                self.verticalScrollBar().setValue(first - 2)
+    def turn_to(self, series: str | None, alone: bool) -> None:
+        """Bring a series' rows into view. Shown `alone`, they need not each repeat its name."""
+        if (model := self.shown) is None or not model.has_series:
+            return
+        model.keep_only(series if alone else None)
+        for place, column in enumerate(model.table.columns):
+            if column.key == "series":
+                self.setColumnHidden(place, alone and model.rowCount() > 0)
+        self.updateGeometries()
+        bar, row = self.verticalScrollBar(), model.first_row_of(series)
+        typing = next((column.typing for column in model.table.columns if column.typing), None)
+        if row is not None and typing and model.repeats_series:
+            # A table of many years opens where the typing can begin.
+            bar.setValue(row + max(int(typing.open[model.rows[row:]].argmax()) - 2, 0))
+        elif row is not None and not bar.value() <= row < bar.value() + bar.pageStep():
+            bar.setValue(row)
 
     def _fit_columns(self, model: TableModel) -> None:
         count, width = len(model.rows), self.fontMetrics().horizontalAdvance
         rows = np.linspace(0, count - 1, min(count, _ROWS_MEASURED), dtype=int).tolist()
         for place, column in enumerate(model.table.columns):
-            texts = [model.cells(place).spell(row) for row in rows]
+            texts = [model.cells(place).spell(row) for row in [*rows, *model.cells(place).widest]]
             texts = sorted(texts, key=len)[-4:]
-            widest = max(width(column.label), 1.15 * max(map(width, texts), default=0))
-            self.setColumnWidth(place, min(int(widest) + 30, _WIDEST_COLUMN))
+            bold = 1.15 if column.best or column.typing else 1
+            widest = max(width(f"{column.label} ↓"), bold * max(map(width, texts), default=0) + 8)
+            self.setColumnHidden(place, False)
+            self.setColumnWidth(place, min(int(widest) + 16, _WIDEST_COLUMN))
 
     def copier(self) -> Callable[[], str]:
         """A function, safe on any thread, that spells the selected cells or else all shown."""
@@ -121,8 +136,20 @@ class TableView(QTableView):
             columns[block.left() : block.right() + 1] = True
         if rows.sum() * columns.sum() < 2:
             rows[:] = columns[:] = True
-        cells = [model.cells(place) for place in np.flatnonzero(columns).tolist()]
-        return partial(clipboard_text, cells, model.rows[rows])
+        return partial(clipboard_text, model.table, np.flatnonzero(columns), model.rows[rows])
+
+    def _typed_selection(self) -> list[Cell]:
+        """The selected cells that have been typed in."""
+        if (model := self.shown) is None:
+            return []
+        typed = [
+            model.index(int(row), place)
+            for place, column in enumerate(model.table.columns)
+            if column.typing
+            for row in np.flatnonzero(np.isin(model.rows, list(column.typing.remarks)))
+        ]
+        cells = map(model.cell_at, filter(self.selectionModel().isSelected, typed))
+        return list(filter(None, cells))
 
     def event(self, event: QEvent) -> bool:
         # Where cells can be typed in, these keys must not rename or remove the selected series.
@@ -141,6 +168,6 @@ class TableView(QTableView):
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy_asked.emit()
         elif event.key() in _CLEARING:
-            self.cleared.emit([cell for cell in map(self.cell_at, self.selectedIndexes()) if cell])
+            self.cleared.emit(self._typed_selection())
         else:
             super().keyPressEvent(event)
