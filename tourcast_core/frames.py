@@ -14,7 +14,7 @@ import pandas as pd
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing import ImportChoices, read_text
-from tourcast_core.importing.labels import Description, unit_in
+from tourcast_core.importing.labels import Description, kinds_of, unit_in
 from tourcast_core.importing.limits import check_cells, check_series
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Floats, Integers, Kind, Series
@@ -135,7 +135,7 @@ def _placed(
     values[calendar.places] = figures
     unit = unit or unit_in((label or name,))
     try:
-        sort = Kind(kind.lower()) if kind else Description((label or name,), unit).kind
+        sort = Kind(kind.lower()) if kind else kinds_of([Description((label or name,), unit)])[0]
     except ValueError:
         raise TourCastError(f"The kind of {name} must be count or rate, not “{kind}”.") from None
     return Series(name, calendar.first, values, label or name, unit, kind=sort).trimmed()

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,12 +31,11 @@ _USUAL_OPENING = 7
 _OPENINGS = {ENGLISH[month - 1].title(): {"fiscal_start": month} for month in (1, 4, 7, 10)}
 
 
-@dataclass(frozen=True)
-class Stamp:
-    """What rows say of their period. `row` is the first of the `count` that say it."""
+class Stamp(NamedTuple):
+    """What rows say of their period. `row` is the first of the `uses` that say it."""
 
     row: int
-    count: int
+    uses: int
     whole: str
     part: Part | None = None
 
@@ -59,7 +58,9 @@ class Calendar:
             self._settle_weeks([stamp for stamp, _ in finest], max(p.number for _, p in finest))
 
     def read(self, stamp: Stamp) -> Readings:
-        readings = read_period(stamp.whole, self.opening, self.for_end)
+        readings = read_period(stamp.whole)
+        if FISCAL in readings or NAMED in readings:
+            readings = read_period(stamp.whole, self.opening, self.for_end)
         if stamp.part:
             years = {k: year for k, year in readings.items() if year.frequency is Frequency.YEARLY}
             readings = years or (readings if self.axis.part == self.axis.column else {})
@@ -130,7 +131,7 @@ class Calendar:
         wraps = [
             later
             for (earlier, before), (later, month) in pairwise(months)
-            if earlier.whole == later.whole and earlier.count == later.count and before > 9
+            if earlier.whole == later.whole and earlier.uses == later.uses and before > 9
             if month == 1 and is_year(later.whole)
         ]
         if not fiscal and not wraps:

@@ -19,7 +19,7 @@ FISCAL, NAMED = "2023/24", "FY2024"
 TAIWAN, THAILAND = 1911, -543
 
 _CENTURIES = (18, 19, 20, 21, 25)
-ISO_DAY = re.compile(r"(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}")
+_ISO_DAY = re.compile(r"(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}")
 
 Readings = Mapping[str, Period]
 
@@ -86,9 +86,11 @@ def read_period(text: str, fiscal_start: int = 1, named_for_end: bool = False) -
     >>> {order: str(period) for order, period in read_period("03/02/2024").items()}
     {'dmy': '2024-02-03', 'mdy': '2024-03-02'}
     """
-    if ISO_DAY.fullmatch(text):  # A long daily file has thousands, which need no tidying.
-        with suppress(ValueError):
+    if _ISO_DAY.fullmatch(text):  # A long daily file has thousands, which need no tidying.
+        try:
             return dict.fromkeys(ORDERS, Period.starting(date.fromisoformat(text)))
+        except ValueError:
+            return {}
     if len(text) > 50 or not re.search(r"\d|元年", text):
         return {}
     if text.isdecimal() and (len(text) not in (4, 6, 8) or int(text[:2]) not in _CENTURIES):
@@ -106,6 +108,7 @@ def read_part(text: str) -> Part | None:
     return _part(_tokens(tidy(text))) if len(text) <= 40 and not text.isdecimal() else None
 
 
+@lru_cache(maxsize=65536)
 def read_day(text: str) -> Part | None:
     """A day that stands without its year, such as "15 July" or "7月15日"."""
     tokens = _tokens(tidy(text)) if len(text) <= 30 else []
@@ -147,6 +150,7 @@ def in_year(year: int, part: Part, year_start: int = 1) -> Period:
     return Period.of(frequency, year, number, year_start)
 
 
+@lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
     """Folded, with western years, and without footnote marks, times of day and filler."""
     text = fold(re.sub(r"[⁰¹²³⁴-⁹]+[)⁾]?$", "", text))

@@ -7,184 +7,149 @@ import io
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from tourcast_core.errors import TourCastError
-from tourcast_core.importing.dates import read_period
-from tourcast_core.importing.grid import BLANK, Grid
-from tourcast_core.importing.limits import MAX_SERIES, check_cells
-from tourcast_core.series import Floats, Integers
+from tourcast_core.importing.grid import Grid, Spellings
+from tourcast_core.importing.interning import GridBuilder
+from tourcast_core.importing.limits import MAX_CELLS, check_cells
+from tourcast_core.importing.numerals import as_words
+from tourcast_core.progress import Progress
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also occur inside numbers
-_SAMPLE = 30_000  # characters, from either end
-_WIDE = 1000  # columns
-_GAPS = ["", "..", "...", ":", "NA", "N/A", "n/a", "na", "NaN", "nan", "null", "NULL"]
-_WHOLE = re.compile(r"-?(?:0|[1-9]\d{0,14})")
-_DECIMAL = re.compile(r"-?\d+\.\d+(?:[eE][-+]\d+)?")
-_MAY_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_SAMPLE, _ROW_BLOCK, _COLUMN_BLOCK = 30_000, 250_000, 2_000_000  # characters
+_WIDE = 1000  # columns, each of which pandas is slow to set up
+_END = "\0"  # a last row that only an open quotation mark can swallow
 
 
-def split_cells(file: str, text: str) -> Grid:
-    if not text or text.isspace():
-        return Grid.of(file, "", ",", np.empty((0, 0), object))
+def split_cells(file: str, text: str, progress: Progress) -> Grid:
+    """The ends, with their titles and notes, are read by rows, and the bulk by columns."""
     if re.match(r"\s*(<[!?a-zA-Z]|[\[{]\s*[\[{]|\{\s*\")", text):
         raise TourCastError(
             f"{file} is a web page, XML or JSON, not a table. Download the data as CSV or xlsx."
         )
-    if '="' in text[:_SAMPLE]:  # how an export stops Excel from rewriting a cell
-        text = re.sub(r'(?m)(?:^|(?<=[\t;|,]))=(?=")', "", text)
-    head, tail = _ends(text)
-    separator = max(_SEPARATORS, key=lambda separator: _regularity(head, separator))
-    if spaces := _spacing(head, separator):
-        text, separator = re.sub(spaces, "\t", re.sub(r"(?m)^ +| +(?=\r?$)", "", text)), "\t"
-        head, tail = _ends(text)
-    # Notes at either end can be wider than the table.
-    width = max(map(len, _rows(head, separator) + _rows(tail, separator)), default=1)
-    data = text.encode(errors="replace")
-    line_ends = np.frombuffer(data, np.uint8) == ord("\n" if "\n" in head else "\r")
-    check_cells(file, width * int(np.count_nonzero(line_ends)))
-    options = {
-        "sep": separator,
-        "names": range(width),
-        "skip_blank_lines": False,
-        "skipinitialspace": f'{separator} "' in head or f'{separator}  "' in head,
-        "keep_default_na": False,
-    }
-    if width > _WIDE:
-        with suppress(ValueError, csv.Error):
-            return Grid.of(file, "", separator, _wide(text, options))
-    elif len(text) > 20 * _SAMPLE:
-        with suppress(ValueError):  # The plain way reads anything, and says what is wrong.
-            return _large(file, data, options)
-    try:
-        return Grid.of(file, "", separator, _as_text(data, options))
-    except pd.errors.ParserError as error:
-        if wide := re.search(r"in line (\d+)", str(error)):
-            problem = f", row {wide[1]}: there are more cells than headings. Correct that row."
-        elif quote := re.search(r"starting at row (\d+)", str(error)):
-            problem = f", row {int(quote[1]) + 1}: a quotation mark is never closed. Close it."
+    head = _head(text)
+    dialect, builder = _Dialect.of(head), GridBuilder(file, progress)
+    line_end = "\n" if "\n" in head else "\r"
+    if len(text) > 2 * MAX_CELLS:
+        width = int(np.median([*map(len, _rows(dialect.tidied(head), dialect.separator))] or 1))
+        starts = range(0, len(text), _COLUMN_BLOCK)
+        check_cells(
+            file, width * sum(text.count(line_end, at, at + _COLUMN_BLOCK) for at in starts)
+        )
+    start, size, widths = 0, len(head), list[int]()
+    while start < len(text):
+        in_bulk = start + 2 * _SAMPLE < len(text)
+        reach = min(start + size, len(text) - _SAMPLE) if widths and in_bulk else start + size
+        stop = text.find(line_end, reach) + 1 or len(text)
+        block = dialect.tidied(text[start:stop])
+        if widths and in_bulk:
+            if columns := dialect.columns(block, widths):
+                builder.add_columns(columns)
+                start, size = stop, min(2 * size, _COLUMN_BLOCK)
+            else:
+                size, widths = _ROW_BLOCK, []
+            continue
+        rows, closed = dialect.rows(block)
+        if closed:
+            builder.add_rows(rows)
+            widths = _widths(rows, len(block))
+            start, size = stop, _COLUMN_BLOCK if widths and not start else _ROW_BLOCK
+        elif stop < len(text) and size < _COLUMN_BLOCK:  # The cut fell inside a quoted cell.
+            size, widths = size + _SAMPLE, []
         else:
-            problem = " cannot be split into cells. Save it again as CSV or xlsx."
-        raise TourCastError(file + problem) from None
+            raise TourCastError(
+                f"{file}, row {builder.height + len(rows) + 1}: a quotation mark is never closed. "
+                "Close it."
+            )
+    return builder.grid("", dialect.separator)
 
 
-def _ends(text: str) -> tuple[str, str]:
-    """The start and the end of a text, each with several whole lines however long they are."""
+@dataclass(frozen=True)
+class _Dialect:
+    """`spaces` is the pattern that parts columns which are laid out with spaces, or blank."""
+
+    separator: str
+    spaces: str
+    guarded: bool
+    padded: bool
+
+    @staticmethod
+    def of(head: str) -> _Dialect:
+        guarded = '="' in head  # how an export stops Excel from rewriting a cell
+        separator = max(_SEPARATORS, key=lambda separator: _regularity(head, separator))
+        spaces = _spacing(head, separator)
+        padded = f'{separator} "' in head or f'{separator}  "' in head
+        return _Dialect("\t" if spaces else separator, spaces, guarded, padded)
+
+    def tidied(self, block: str) -> str:
+        block = block.replace("\0", "") if "\0" in block else block
+        if self.guarded:
+            block = re.sub(r'(?m)(?:^|(?<=[\t;|,]))=(?=")', "", block)
+        if self.spaces:
+            lines = (line.strip(" ") for line in re.split(r"\r\n?|\n", block))
+            block = "\n".join([re.sub(self.spaces, "\t", line) for line in lines])
+        return block
+
+    def rows(self, block: str) -> tuple[list[list[str]], bool]:
+        """The whole rows, and whether every quotation mark is closed."""
+        ended = block if block.endswith(("\n", "\r")) else block + "\n"
+        lines, rows = io.StringIO(ended + _END, newline=""), list[list[str]]()
+        try:
+            rows.extend(csv.reader(lines, delimiter=self.separator, skipinitialspace=self.padded))
+        except csv.Error:  # A cell has run on for thousands of lines.
+            return rows, False
+        return rows[:-1], rows[-1] == [_END]
+
+    def columns(self, block: str, widths: list[int]) -> list[Spellings]:
+        """Empty if a row or a cell is wider than expected, or a quotation mark is open."""
+        kinds = [f"S{width}" for width in widths]
+        # An empty first row sets the count of cells, which pandas holds the others to.
+        data = (self.separator * (len(widths) - 1) + "\n" + block).encode(errors="replace")
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(data),
+                sep=self.separator,
+                header=None,
+                dtype=dict(enumerate(kinds)),
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=self.padded,
+                low_memory=False,
+            )
+        except pd.errors.ParserError:
+            return []
+        columns = []
+        for at, kind in enumerate(kinds):
+            words = as_words(np.asarray(frame[at], kind)[1:])
+            if words.view(np.uint8)[:, -1].any():  # pandas cuts a longer text without a word
+                return []
+            count = words.shape[1] - (words.shape[1] > 1 and not words[:, -1].any())
+            columns.append(np.ascontiguousarray(words[:, :count]).view(f"S{8 * count}")[:, 0])
+        return columns
+
+
+def _head(text: str) -> str:
+    """The start of a text, with several whole lines however long they are."""
     size = _SAMPLE
     while size < len(text) and max(text.count("\n", 0, size), text.count("\r", 0, size)) < 20:
-        size *= 4
-    return text[:size], text[-size:]
+        size *= 2
+    return text[:size]
 
 
-def _wide(text: str, options: dict[str, Any]) -> NDArray[np.object_]:
-    """Row by row, since pandas is slow to set up each of thousands of columns."""
-    lines, skip = io.StringIO(text, newline=""), options["skipinitialspace"]
-    rows = list(csv.reader(lines, delimiter=options["sep"], skipinitialspace=skip, strict=True))
-    table = np.full((len(rows), len(options["names"])), "", object)
-    for at, row in enumerate(rows):
-        table[at, : len(row)] = row
-    return table
-
-
-def _as_text(data: bytes, options: dict[str, Any]) -> NDArray[np.object_]:
-    return np.asarray(
-        pd.read_csv(io.BytesIO(data), dtype=object, na_filter=False, **options).to_numpy()
-    )
-
-
-def _large(file: str, data: bytes, options: dict[str, Any]) -> Grid:
-    """Only the ends, which hold the titles and notes, become Python strings cell by cell.
-
-    Between them, pandas parses the columns that the start shows to be plain numbers, and interns
-    the rest. Raises ValueError if the middle is not like the start.
-    """
-    start, stop = data.index(b"\n", _SAMPLE) + 1, data.rindex(b"\n", 0, -_SAMPLE) + 1
-    if data.count(b'"', 0, start) % 2 or data.count(b'"', stop) % 2:
-        raise ValueError("a cut would fall inside a quoted cell")
-    head, tail = _as_text(data[:start], options), _as_text(data[stop:], options)
-    samples = [set(cells[len(head) // 2 :]).difference(_GAPS) for cells in head.T]
-    by_mark = {
-        mark: [at for at, sample in enumerate(samples) if _plain_numbers(sample, mark)]
-        for mark in ".,"
-    }
-    mark, plain = max(by_mark.items(), key=lambda item: len(item[1]))
-    long = any(len(cell) > 15 for at in plain for cell in samples[at])
-    # pandas turns categories that look like numbers into numbers, and loses their spelling.
-    worded = [
-        at
-        for at, sample in enumerate(samples)
-        if any(re.search(r"\d-\d|[a-zA-Z]{2}|[^ -~]|\d[/MQ]\d", cell) for cell in sample)
-    ]
-    dtypes = dict.fromkeys(range(len(samples)), "object") | dict.fromkeys(worded, "category")
-    gaps: dict[Any, list[str]] = dict.fromkeys(plain, _GAPS)
-    body: Any = pd.read_csv(
-        io.BytesIO(data[start:stop]),
-        dtype=dtypes | dict.fromkeys(plain, "float64"),
-        na_values=gaps,
-        decimal=mark,
-        float_precision="round_trip" if long else None,
-        **options,
-    )
-    if not isinstance(body.index, pd.RangeIndex):
-        raise ValueError("a row is wider than the rest")
-    texts = {at: _coded(body[at]) for at in range(len(samples)) if at not in plain}
-    names = {at: found for at, (_, found) in texts.items()}
-    codes, raw = pd.factorize(
-        np.concatenate([np.array([""], object), head.ravel(), tail.ravel(), *names.values()])
-    )
-    ends = Grid.trimmed(file, "", options["sep"], raw, codes[1:, None])
-    sizes = np.cumsum([head.size, tail.size, *map(len, names.values())])
-    top, bottom, *lookups = np.split(ends.cells[:, 0], sizes[:-1])
-    cells = np.empty((len(head) + len(body) + len(tail), len(samples)), np.int64, order="F")
-    cells[: len(head)], cells[-len(tail) :] = top.reshape(head.shape), bottom.reshape(tail.shape)
-    middle, figures, size = cells[len(head) : -len(tail)], [np.empty(0)], len(ends.contents)
-    for at, lookup in zip(names, lookups, strict=True):
-        np.append(lookup, BLANK).take(texts[at][0], out=middle[:, at], mode="wrap")
-    for at in plain:
-        codes, distinct = _interned(body[at].to_numpy())
-        whole = all(map(_WHOLE.fullmatch, samples[at]))
-        if not np.isfinite(distinct).all() or (whole and (distinct != distinct.round()).any()):
-            raise ValueError("a point may group thousands")
-        np.add(codes, size, out=middle[:, at])
-        middle[codes < 0, at] = BLANK
-        figures.append(distinct)
-        size += len(distinct)
-    return replace(ends, cells=cells, figures=np.concatenate(figures), indents=None)
-
-
-def _coded(column: pd.Series[Any]) -> tuple[NDArray[Any], NDArray[np.object_]]:
-    """Each cell's place among a column's distinct texts, and those texts."""
-    if column.dtype == object:
-        return pd.factorize(column.to_numpy())
-    texts = column.cat.categories.to_numpy(object)
-    if not all(isinstance(text, str) for text in texts):
-        raise ValueError("a column lost its spelling")
-    return column.cat.codes.to_numpy(), texts
-
-
-def _interned(figures: Floats) -> tuple[Integers, Floats]:
-    """As `factorize`, except that figures too varied to be codes of series are not compared."""
-    if len(pd.unique(figures[: 3 * MAX_SERIES // 2])) <= MAX_SERIES + 1:
-        return pd.factorize(figures)
-    if (known := ~np.isnan(figures)).all():
-        return np.arange(len(figures)), figures
-    return np.where(known, np.cumsum(known) - 1, -1), figures[known]
-
-
-def _plain_numbers(sample: set[str], mark: str) -> bool:
-    """Whether these are varied figures that need this decimal mark, or none."""
-    swap = str.maketrans(mark + ".", "." + mark)
-    decimals = [cell.translate(swap) for cell in sample if not _WHOLE.fullmatch(cell)]
-    if len(sample) < 100 or not all(map(_DECIMAL.fullmatch, decimals)):
-        return False
-    if all(read_period(cell) for cell in sample):
-        return False
-    return not decimals or not all(map(_MAY_BE_THOUSANDS.fullmatch, decimals))
+def _widths(rows: list[list[str]], size: int) -> list[int]:
+    """The bytes to allow each column after these rows. Empty if columns would not pay."""
+    if not 1 < max(map(len, rows), default=0) <= _WIDE:
+        return []
+    columns = zip_longest(*rows[len(rows) // 2 :][-2000:], fillvalue="")
+    longest = (max(len(text.encode(errors="replace")) for text in {*texts}) for texts in columns)
+    widths = [(length + 13) // 8 * 8 for length in longest]
+    compact = sum(widths) <= 16 * len(widths) + 4 * size / len(rows)
+    return widths if compact and len(widths) > 1 else []
 
 
 def _rows(sample: str, separator: str) -> list[list[str]]:

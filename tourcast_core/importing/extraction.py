@@ -73,14 +73,15 @@ def extract(axis: Axis, numbers: Numbers, findings: Findings, alone: bool) -> Ta
 
     values = read_values(axis.grid, numbers, layout.rows, layout.value_columns, findings)
     places = [axis.grid.column_name(column) for column in layout.value_columns]
-    pieces, copies = [], dict[tuple[object, ...], int]()
-    for run in assemble(layout, values, timeline_of, findings):
-        (in_rows, rows), (in_column, column) = groups[run.group], across[run.column]
-        outer, inner = (column, rows) if axis.grid.turned else (rows, column)
-        one = Description((*outer.parts, *inner.parts, run.totals), outer.unit or inner.unit)
-        key = one.parts, in_rows, in_column
+    pieces, copies, turned = [], dict[tuple[object, ...], int](), axis.grid.turned
+    for group, at, first, figures, totals in assemble(layout, values, timeline_of, findings):
+        (in_rows, rows), (in_column, column) = groups[group], across[at]
+        outer, inner = (column, rows) if turned else (rows, column)
+        parts = (*outer.parts, *inner.parts, totals)
+        key = parts, in_rows, in_column
         copy = copies[key] = copies.get(key, -1) + 1
-        pieces.append(Piece(one, copy, run.first, run.values, places[run.column]))
+        one = Description(parts, outer.unit or inner.unit)
+        pieces.append(Piece(one, copy, first, figures, places[at]))
     return Table(axis.grid.sheet, title_lines(layout), pieces, bool(axis.lacks)) if pieces else None
 
 

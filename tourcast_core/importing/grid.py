@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing.choices import Changes, Question, named
-from tourcast_core.series import Floats, Integers
+from tourcast_core.series import Integers
+
+Spellings = NDArray[np.bytes_]  # texts in UTF-8
 
 BLANK = 0
 _SAMPLED_CELLS = 2000
@@ -27,7 +29,8 @@ class Grid:
     A content is trimmed text, or a float where a workbook stored a number. `separator` is empty
     for a workbook. A `turned` grid has rows and columns swapped, but names places as the file does.
     `top` and `left` count the rows and columns of the sheet that lie before a cut-out table.
-    Positions past `contents` are in `figures`. `indents` counts the spaces that opened each cell.
+    Positions past `contents` are in `figures`, the cells of columns too varied to be worth
+    interning. `indents` counts the spaces that opened each cell.
     """
 
     file: str
@@ -38,28 +41,9 @@ class Grid:
     turned: bool = False
     top: int = 0
     left: int = 0
-    figures: Floats = field(default_factory=lambda: np.empty(0))
+    figures: Spellings = field(default_factory=lambda: np.empty(0, "S8"))
     indents: NDArray[np.int8] | None = None
-
-    @staticmethod
-    def of(file: str, sheet: str, separator: str, table: NDArray[Any]) -> Grid:
-        """Intern a two-dimensional array of strings and floats."""
-        codes, distinct = pd.factorize(np.concatenate([np.array([""], object), table.ravel("F")]))
-        return Grid.trimmed(
-            file, sheet, separator, distinct, codes[1:].reshape(table.shape, order="F")
-        )
-
-    @staticmethod
-    def trimmed(file: str, sheet: str, separator: str, raw: NDArray[Any], cells: Integers) -> Grid:
-        """From distinct contents, the first blank, that may still have spaces round them."""
-        contents, indents = raw.copy(), None
-        contents[:] = [item.strip() if type(item) is str else item for item in raw.tolist()]
-        if (padded := contents != raw).any():
-            spaces = np.zeros(len(raw), np.int8)
-            spaces[padded] = [min(len(text) - len(text.lstrip()), 99) for text in raw[padded]]
-            merged, contents = pd.factorize(contents)
-            cells, indents = merged[cells], spaces[cells]
-        return Grid(file, sheet, separator, contents, cells, indents=indents)
+    _words: dict[int, str] = field(default_factory=dict, repr=False)
 
     @property
     def size(self) -> int:
@@ -93,7 +77,8 @@ class Grid:
         # Equal texts share a content, and an empty one is the blank.
         moved[old] = np.where(texts == "", BLANK, len(self.contents) + codes)
         cells[:, column] = moved[self.cells[:, column]]
-        return replace(self, contents=np.concatenate([self.contents, distinct]), cells=cells)
+        contents = np.concatenate([self.contents, distinct])
+        return replace(self, contents=contents, cells=cells, _words={})
 
     def with_copy(self, column: int) -> Grid:
         """With one column repeated after the last."""
@@ -103,15 +88,18 @@ class Grid:
 
     def word(self, content: int) -> str:
         """One content as a single line of text."""
-        beyond = content - len(self.contents)
-        item = self.contents[content] if beyond < 0 else self.figures[beyond]
-        if not isinstance(item, str):
-            return f"{item:.15g}"
-        return unicodedata.normalize("NFC", " ".join(item.split()))
+        if (word := self._words.get(content)) is None:
+            beyond = content - len(self.contents)
+            item = self.contents[content] if beyond < 0 else self.figures[beyond].decode()
+            word = self._words[content] = (
+                unicodedata.normalize("NFC", " ".join(item.split()))
+                if isinstance(item, str)
+                else f"{item:.15g}"
+            )
+        return word
 
     def words(self, cells: Integers) -> list[str]:
-        found = {content: self.word(content) for content in pd.unique(cells).tolist()}
-        return list(map(found.__getitem__, cells.tolist()))
+        return [*map(self.word, cells.tolist())]
 
     def text(self, row: int, column: int) -> str:
         return self.word(self.cells[row, column])
@@ -167,6 +155,15 @@ class Grid:
         return Question(str(message), choice, answers)
 
 
+@dataclass(frozen=True)
+class Book:
+    """The grids of the sheets to be read, and the names of all of a workbook's sheets."""
+
+    file: str
+    grids: list[Grid]
+    sheet_names: tuple[str, ...] = ()
+
+
 def take(cells: Integers, rows: Integers) -> Integers:
     """Those rows, which are in order. An unbroken run of them is not copied."""
     unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
@@ -175,13 +172,51 @@ def take(cells: Integers, rows: Integers) -> Integers:
 
 def fill_down(cells: Integers) -> Integers:
     """Each blank takes what stands above it, as under a merged cell."""
+    if cells.all():
+        return cells
     return np.asarray(cells[np.maximum.accumulate(np.where(cells, np.arange(len(cells)), 0))])
+
+
+def number_rows(columns: Iterable[NDArray[Any]]) -> Integers:
+    """Equal rows get the same number, in order of appearance. There is at least one column."""
+    columns = list(columns)
+    opens = np.zeros(len(columns[0]), bool)
+    varied = []
+    for cells in columns:
+        if (changes := cells[1:] != cells[:-1]).any():
+            opens[1:] |= changes
+            varied.append(cells)
+    opens[:1] = True
+    # Rows often come in long runs, and each run is looked up once.
+    starts = np.flatnonzero(opens) if np.count_nonzero(opens) * 4 < len(opens) else None
+    keys, *others = (cells if starts is None else cells[starts] for cells in varied or columns[:1])
+    for cells in others:
+        if _span(keys) * _span(cells) >= 2**63:
+            keys = _numbered(keys)
+        if _span(keys) * _span(cells) >= 2**63:
+            cells = _numbered(cells)
+        keys = keys.astype(np.int64, copy=False) * _span(cells) + cells.astype(np.int64, copy=False)
+    numbered = _numbered(keys)
+    return numbered if starts is None else np.repeat(numbered, np.diff(starts, append=len(opens)))
+
+
+def _span(cells: NDArray[Any]) -> int:
+    return int(cells.max()) + 1
+
+
+def _numbered(cells: NDArray[Any]) -> Integers:
+    # Unprompted, pandas makes its table as large as the column, which is slower.
+    return np.asarray(pd.factorize(cells, size_hint=1024)[0])
 
 
 def first_places(numbered: Integers) -> Integers:
     """Where each number first occurs, when things are numbered in order of appearance."""
-    highest = np.maximum.accumulate(numbered)
-    return np.searchsorted(highest, np.arange(highest[-1] + 1 if len(highest) else 0))
+    if not len(numbered):
+        return numbered
+    numbered = numbered[: numbered.argmax() + 1]
+    starts = np.flatnonzero(np.append(True, numbered[1:] > numbered[:-1]))
+    highest = np.maximum.accumulate(numbered[starts])
+    return starts[np.searchsorted(highest, np.arange(highest[-1] + 1))]
 
 
 def letters(column: int) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from tourcast_core.importing.grid import BLANK, fill_down, first_places
+from tourcast_core.importing.grid import BLANK, fill_down, first_places, number_rows
 from tourcast_core.series import Integers
 
 
@@ -25,15 +25,7 @@ def group_rows(
     keys = varied.copy()
 
     def numbered(chosen: Iterable[int]) -> Integers:
-        combined = np.zeros(len(periods), np.int64)
-        for key in chosen:
-            if combined.max() > 2**31:
-                combined = pd.factorize(combined)[0]
-            combined *= labels[key].max() + 1
-            combined += labels[key]
-        # Rows come in long runs as a rule, and each run is looked up once.
-        starts = np.append(0, np.flatnonzero(combined[1:] != combined[:-1]) + 1)
-        return np.repeat(pd.factorize(combined[starts])[0], np.diff(starts, append=len(combined)))
+        return number_rows([labels[key] for key in chosen] or [np.zeros(len(periods), bool)])
 
     def slots(groups: Integers) -> int:
         taken = groups * (periods.max() + 1) + periods

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -33,16 +33,19 @@ class Description(NamedTuple):
     def label(self) -> str:
         return " | ".join(filter(None, dict.fromkeys(self.parts)))
 
-    @property
-    def kind(self) -> Kind:
+
+def kinds_of(described: Sequence[Description]) -> list[Kind]:
+    texts = {text for parts, _ in described for text in parts} | {one.unit for one in described}
+    rates = {text for text in texts if words.RATE.search(words.fold(text))}
+    return [
+        Kind.RATE
+        if unit in rates
+        or not rates.isdisjoint(parts)
         # Days are a mean length of stay; persons under that heading are counted by it.
-        stay = self.unit.lower() == "days" and "length of stay" in self.label.lower()
-        return Kind.RATE if stay or any(map(_names_rate, (*self.parts, self.unit))) else Kind.COUNT
-
-
-@lru_cache(maxsize=65536)
-def _names_rate(text: str) -> bool:
-    return bool(words.RATE.search(words.fold(text)))
+        or (unit.lower() == "days" and "length of stay" in " ".join(parts).lower())
+        else Kind.COUNT
+        for parts, unit in described
+    ]
 
 
 def describe_groups(layout: Layout) -> list[Description]:
@@ -124,11 +127,12 @@ def _describe(lines: list[tuple[str, list[str]]], count: int) -> list[Descriptio
     units = [texts for name, texts in lines if words.UNIT.match(words.fold(name))]
     distinct = {text for _, texts in lines for text in texts}
     rows = _by_series(lines, count)
-    if not units and not any(map(_unit, distinct)):
+    named = {text: unit for text in distinct if (unit := _unit(text))}
+    if not units and not named:
         return list(map(Description, rows))
     scales = set(filter(words.SCALE.fullmatch, distinct))
     for index, parts in enumerate(rows):
-        unit = (units[0][index] if units else "") or unit_in(parts)
+        unit = (units[0][index] if units else "") or next(filter(None, map(named.get, parts)), "")
         scale = [part for part in parts if part in scales and part != unit]
         described.append(Description(parts, ", ".join([unit, *scale[:1]])))
     return described
@@ -139,9 +143,8 @@ def unit_in(texts: tuple[str, ...]) -> str:
     return next(filter(None, map(_unit, texts)), "")
 
 
-@lru_cache(maxsize=65536)
 def _unit(text: str) -> str:
-    for candidate in (text, *_BRACKETED.findall(text)):
+    for candidate in (text, *_BRACKETED.findall(text)) if ")" in text or "]" in text else (text,):
         if words.UNIT_NAME.fullmatch(candidate.lower()):
             return str(candidate)
     return ""

@@ -199,9 +199,11 @@ def _one_spelling(grid: Grid, cells: Integers) -> Integers:
     counts = np.bincount(cells)
     spellings, chosen = np.arange(len(counts)), dict[str, int]()
     used = np.flatnonzero(counts)
-    for content in used[np.argsort(-counts[used], kind="stable")].tolist():
-        plain = unicodedata.normalize("NFKC", grid.word(content)).casefold().removesuffix(".")
-        spellings[content] = chosen.setdefault(
-            plain if plain.isascii() else plain.translate(_PLAIN_MARKS), content
-        )
+    used = used[np.argsort(-counts[used], kind="stable")]
+    plain = (
+        text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS)
+        for text in grid.words(used)
+    )
+    keys = [text.casefold().removesuffix(".") for text in plain]
+    spellings[used] = [*map(chosen.setdefault, keys, used.tolist())]
     return cells if len(chosen) == len(used) else spellings[cells]

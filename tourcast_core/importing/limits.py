@@ -7,11 +7,12 @@ MAX_CELLS = 20_000_000
 MAX_SERIES = 50_000
 
 
-def check_bytes(file: str, size: int) -> None:
+def check_bytes(file: str, size: int, so_far: bool = False) -> None:
     if size > MAX_BYTES:
+        least = "at least " if so_far else ""
         raise TourCastError(
-            f"{file} holds {size / 1e6:,.0f} MB, and the limit is {MAX_BYTES / 1e6:,.0f} MB. "
-            "Download fewer series or periods."
+            f"{file} holds {least}{size / 1e6:,.0f} MB, and the limit is "
+            f"{MAX_BYTES / 1e6:,.0f} MB. Download fewer series or periods."
         )
 
 

@@ -1,48 +1,33 @@
-"""From a file's bytes to one grid for each sheet."""
+"""From a file's bytes to its grids: unpacked if need be, then read as text or as a workbook."""
 
 from __future__ import annotations
 
+import gzip
 import io
+import lzma
 import re
 import zipfile
 import zlib
-from dataclasses import dataclass
-from datetime import date
-from pathlib import Path
-
-import chardet
-import numpy as np
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing.choices import ImportChoices, named
 from tourcast_core.importing.delimited import split_cells
-from tourcast_core.importing.grid import Grid
-from tourcast_core.importing.limits import MAX_BYTES, MAX_CELLS, check_bytes, check_cells
+from tourcast_core.importing.grid import Book, Grid
+from tourcast_core.importing.limits import MAX_BYTES, check_bytes, check_cells
+from tourcast_core.importing.workbooks import check_sheets, check_size, is_workbook, read_workbook
 from tourcast_core.progress import Progress
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DECLARED_SPAN = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
-_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*><(?!/)')
-
-
-@dataclass(frozen=True)
-class Book:
-    """The grids of the sheets to be read, and the names of all of a workbook's sheets."""
-
-    file: str
-    grids: list[Grid]
-    sheet_names: tuple[str, ...] = ()
+_ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
+_TABLE = re.compile(r"(?i)(?![.~]).*\.(?:csv|tsv|txt|xls[xmb]?|ods)")
+_ABOUT_THE_DATA = re.compile(
+    r"(?i)meta[ _-]?dat|read[ _-]?me|lisez|licen[cs]e|(?<![a-z])(?:(?:foot)?notes|symbols|meta)\b"
+)
+_DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 
 
 def load(path: Path, choices: ImportChoices, progress: Progress) -> Book:
-    """The content decides how a file is read, since downloads often carry the wrong ending."""
     progress.begin(f"Opening {path.name}")
     try:
         check_bytes(path.name, path.stat().st_size)
@@ -54,93 +39,104 @@ def load(path: Path, choices: ImportChoices, progress: Progress) -> Book:
             f"{path} cannot be opened ({error.strerror}). Choose a file that you may read, "
             "and close any program that is using it."
         ) from None
-    if data.startswith((_ZIP, _OLD_EXCEL)):
-        return _workbook(path.name, data, choices, progress)
-    return split_text(path.name, _decode(path.name, data, choices))
+    return _book(path.name, data, choices, progress)
 
 
-def split_text(file: str, text: str) -> Book:
+def split_text(file: str, text: str, progress: Progress) -> Book:
     check_bytes(file, len(text))
-    return Book(file, [split_cells(file, text.removeprefix("\ufeff").replace("\0", ""))])
+    return Book(file, [split_cells(file, text.removeprefix("\ufeff"), progress)])
+
+
+def _book(
+    file: str, data: bytes, choices: ImportChoices, progress: Progress, unpacked: bool = False
+) -> Book:
+    """The content decides how a file is read, since downloads often carry the wrong ending."""
+    members = None
+    try:
+        if data.startswith(_GZIP) and not unpacked:
+            members = {re.sub(r"(?i)\.gz$", "", file): _gunzipped(file, data, progress)}
+        elif data.startswith(_ZIP):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if unpacked or is_workbook(archive):
+                    check_size(file, archive, progress)
+                else:
+                    members = _unzipped(file, archive, progress)
+    except (*_DAMAGED, RuntimeError):  # The last is a password, or an unknown kind of packing.
+        raise TourCastError(
+            f"{file} cannot be unpacked: it is damaged or has a password. Download it again, or "
+            "unpack it and open what is inside."
+        ) from None
+    if members:
+        return _gathered(file, members, choices, progress)
+    if data.startswith((_ZIP, _OLD_EXCEL)):
+        return read_workbook(file, data, choices.sheets, progress)
+    return split_text(file, _decode(file, data, choices), progress)
 
 
 def _decode(file: str, data: bytes, choices: ImportChoices) -> str:
+    import chardet
+
     encoding = choices.encoding or chardet.detect(data, max_bytes=MAX_BYTES)["encoding"]
-    try:
-        text = data.decode(encoding) if encoding else "\0"
-    except (UnicodeError, LookupError):
-        raise TourCastError(f"{file} is not {encoding} text. Set {named('encoding')}.") from None
-    if text.count("\0", 0, 10_000) * 50 > len(text[:10_000]) or text.startswith("%PDF"):
+    if encoding is None:
         raise TourCastError(
             f"{file} is not a table: it holds a picture, a document or other data. "
             "Choose a CSV or Excel file."
         )
-    return text
-
-
-def _workbook(file: str, data: bytes, choices: ImportChoices, progress: Progress) -> Book:
     try:
-        if data.startswith(_ZIP):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                check_bytes(file, sum(member.file_size for member in archive.infolist()))
-                _check_spans(file, archive)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            names = _sheet_names(file, book, choices)
-            progress.begin(f"Opening {file}", len(names))
-            grids, cells = [], 0
-            for name in names:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-                if sheet.end is not None:
-                    cells += (sheet.end[0] + 1) * (sheet.end[1] + 1)
-                    check_cells(file, cells)
-                    rows = sheet.to_python(skip_empty_area=False)
-                    table = np.array([[_content(cell) for cell in row] for row in rows], object)
-                    grids.append(Grid.of(file, name, "", table))
-                progress.advance()
-            return Book(file, grids, tuple(book.sheet_names))
-    except PasswordError:
-        raise TourCastError(f"{file} has a password. Save a copy of it without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
-        raise TourCastError(
-            f"{file} cannot be read as a workbook: it is damaged, has a password, or is another "
-            "kind of file. Unpack it if it is a zip archive; otherwise save it again as xlsx or "
-            "CSV, without a password."
-        ) from None
+        return data.decode(encoding)
+    except (ValueError, LookupError):
+        raise TourCastError(f"{file} is not {encoding} text. Set {named('encoding')}.") from None
 
 
-def _check_spans(file: str, archive: zipfile.ZipFile) -> None:
-    """The reader makes room for every cell up to the farthest, so that is looked for first."""
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            with archive.open(name) as sheet:
-                declared = _DECLARED_SPAN.findall(sheet.read(4000))
-            # Formatting alone can stretch the declared span, so the filled cells decide.
-            if not declared or _span(declared) > MAX_CELLS:
-                check_cells(file, _span(_FILLED_CELL.findall(archive.read(name))))
+def _gunzipped(file: str, data: bytes, progress: Progress) -> bytes:
+    with gzip.open(io.BytesIO(data)) as packed, io.BytesIO() as whole:
+        while whole.write(packed.read(2**22)):
+            progress.check()
+            check_bytes(file, whole.tell(), so_far=True)
+        return whole.getvalue()
 
 
-def _span(cells: list[tuple[bytes, bytes]]) -> int:
-    """How many cells lie between A1 and the farthest of these, each as letters and a number."""
-    widest = max((column.rjust(3, b"@") for column, _ in cells), default=b"")
-    width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(widest[::-1]))
-    return width * max((int(row) for _, row in cells), default=0)
-
-
-def _sheet_names(file: str, book: CalamineWorkbook, choices: ImportChoices) -> list[str]:
-    for name in choices.sheets:
-        if name not in book.sheet_names:
-            known = ", ".join(book.sheet_names)
-            raise TourCastError(f"{file} has no sheet “{name}”. Choose from: {known}.")
-    return list(dict.fromkeys(choices.sheets)) or [
-        sheet.name
-        for sheet in book.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+def _unzipped(file: str, archive: zipfile.ZipFile, progress: Progress) -> dict[str, bytes]:
+    """The tables in an archive, without those that only describe the others."""
+    tables = [
+        one for one in archive.infolist() if _TABLE.fullmatch(PurePosixPath(one.filename).name)
     ]
+    tables = [
+        one for one in tables if not _ABOUT_THE_DATA.search(PurePosixPath(one.filename).name)
+    ] or tables
+    if not tables:
+        raise TourCastError(
+            f"{file} holds no CSV or Excel file. Download the data as one of those."
+        )
+    check_bytes(file, sum(one.file_size for one in tables))
+    members = {}
+    for one in sorted(tables, key=lambda one: one.filename):
+        progress.check()
+        with archive.open(one) as packed:
+            members[one.filename] = packed.read(one.file_size + 1)
+    return members
 
 
-def _content(cell: object) -> str | float:
-    if type(cell) is str or type(cell) is float:
-        return cell
-    if isinstance(cell, date):
-        return cell.isoformat()
-    return float(cell) if type(cell) is int else str(cell)
+def _gathered(
+    file: str, members: dict[str, bytes], choices: ImportChoices, progress: Progress
+) -> Book:
+    """One file reads as if it had been unpacked. Several are like the sheets of a workbook."""
+    paths = [*map(PurePosixPath, members)]
+    if len(paths) == 1:
+        return _book(paths[0].name, members.popitem()[1], choices, progress, unpacked=True)
+    stems = [path.stem for path in paths]
+    grids: dict[str, Grid] = {}
+    for path, stem, data in zip(paths, stems, members.values(), strict=True):
+        name = stem if stems.count(stem) == 1 else str(path)
+        if choices.sheets and not any(sheet.startswith(name) for sheet in choices.sheets):
+            grids[name] = split_cells(file, "", progress)
+            continue
+        book = _book(path.name, data, replace(choices, sheets=()), progress, unpacked=True)
+        for grid in book.grids:
+            sheet = name if len(book.grids) == 1 else f"{name} {grid.sheet}"
+            grids[sheet] = replace(grid, file=file, sheet=sheet)
+        check_cells(file, sum(grid.cells.size for grid in grids.values()))
+    check_sheets(file, choices.sheets, list(grids))
+    return Book(
+        file, [grids[name] for name in dict.fromkeys(choices.sheets or grids)], tuple(grids)
+    )

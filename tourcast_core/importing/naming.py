@@ -65,10 +65,9 @@ def file_title(file: str) -> str:
 def _worth(field: tuple[str, ...]) -> tuple[int, int]:
     """Codes go before words do, and broad groups before the things in them."""
     texts = set(field) - {""}
-    codes = [text for text in texts if _CODE.fullmatch(text)]
-    if len(codes) < len(texts):
+    if not all(map(_CODE.fullmatch, texts)):
         return 2, len(texts)
-    return int(not any(character.isdecimal() for character in "".join(codes))), len(texts)
+    return int(not any(character.isdecimal() for character in "".join(texts))), len(texts)
 
 
 def _only_name(pieces: list[str], heading: tuple[str, ...], fallback: str) -> str:
@@ -85,6 +84,8 @@ def _only_name(pieces: list[str], heading: tuple[str, ...], fallback: str) -> st
 
 def _without_asides(names: list[str]) -> list[str]:
     """Drop a last bracket that is a unit or a note, or makes a name long, if none then clash."""
+    if not any(name.endswith((")", "]")) for name in names):
+        return names
     shorter = []
     for name in names:
         aside = name.endswith((")", "]")) and _ASIDE.fullmatch(name)

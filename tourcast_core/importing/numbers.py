@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -12,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tourcast_core.importing.choices import ImportChoices, named
-from tourcast_core.importing.dates import ISO_DAY
 from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.grid import Grid, take
+from tourcast_core.importing.numerals import LONGEST, parse_number, parse_numbers
 from tourcast_core.series import Flags, Floats, Integers
 
 
@@ -26,57 +25,13 @@ class Sort(IntEnum):
     TEXT = 2
 
 
-_DASH = re.compile(r"[-‐‑‒–—―−ー]+")
 _NO_FIGURE = re.compile(
     r"[.…*?/_]*|:\s*[a-z]{0,3}|[(\[]?(n[./]?\s?[adp]\.?|[xscz])[)\]]?|nan|null|none|missing"
     r"|not (available|applicable|published)|no data|tb[acd]|k\.\s?a\.|s[./]d\.?|#[a-z/0]+[!?]?"
+    r"|(?P<dash>[-‐‑‒–—―−ー]+)"
     r"|< ?\d+|\.+ ?\(?[a-z]\)?|\[(low|[a-z])\]|f|n/?c|confidential|suppressed|x+"
 )
-_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₩₹฿]|USD|EUR|GBP|CHF)"
-# Flags are only the letters that publishers use for a figure's status: k and m would scale it.
-_NUMBER = re.compile(
-    rf"'?(?P<open>\()?(?P<sign>[-+−–])?\s?{_CURRENCY}?\s?(?P<inner>-)?"
-    r"(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?)(?P<power>[eE][-+]?\d{1,3})?"
-    rf"\s?(?:%|{_CURRENCY})?(?(open)\))(?P<after>-)?"
-    r"(?:\s?(?:[*†‡]+|[(\[](?:[a-jn-zEPR]|\*+|\d)[)\]]|[eprEPR])|\s(?:[bcdefprsu]{1,3}|P[eo]|Rv))?"
-)
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,. ])\d{3}(?:\1\d{3}){0,4}")
-_FOOTNOTE = re.compile(r"(?<=\d)\s?[⁰¹²³⁴-⁹]+\)?$")
-
-
-def _grammar(decimal: str, group: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
-    return re.compile(rf"(\d*|{grouped})(?:[{decimal}](\d+))?")
-
-
-_GRAMMARS = (_grammar(".", ","), _grammar(",", "."))
-
-
-def parse_number(text: str) -> tuple[float, float]:
-    """The value if the decimal mark is a point, and if it is a comma; NaN where that cannot be.
-
-    >>> parse_number("1,234 p")
-    (1234.0, 1.234)
-    """
-    if grouped := _GROUPED.fullmatch(text):  # the commonest kind, which needs no tidying
-        mark = grouped[1]
-        large = float(text.replace(mark, ""))
-        if mark == " ":
-            return large, large
-        small = large / 1000 if len(text) < 8 else math.nan
-        return (large, small) if mark == "," else (small, large)
-    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", _FOOTNOTE.sub("", text)))
-    if not match:
-        return math.nan, math.nan
-    negative = match["open"] or match["inner"] or match["after"] or match["sign"] not in (None, "+")
-    values = []
-    for grammar in _GRAMMARS:
-        value = math.nan
-        if parts := grammar.fullmatch(match["digits"]):
-            whole = re.sub(r"\D", "", parts[1])
-            value = float(f"{whole}.{parts[2] or 0}{match['power'] or ''}")
-        values.append((-value if negative else value) if math.isfinite(value) else math.nan)
-    return values[0], values[1]
+_BLOCK = 2**15  # texts, few enough for the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,44 +45,42 @@ class Numbers:
 
     @staticmethod
     def of(grid: Grid, choices: ImportChoices) -> Numbers:
-        contents = grid.contents
-        whole = np.array(
-            [
-                item if type(item) is float else float(item) if item.isdecimal() else math.nan
-                for item in contents.tolist()
-            ]
-        )
-        point = np.concatenate([np.where(np.isfinite(whole), whole, math.nan), grid.figures])
-        comma = point.copy()
-        sorts = np.full(grid.size, Sort.NUMBER, np.int8)
-        dashes = np.zeros(grid.size, bool)
-        missing = {mark.strip().casefold() for mark in choices.missing}
-        for index in np.flatnonzero(np.isnan(point[: len(contents)])).tolist():
-            text = str(contents[index])
-            before, _, after = text.partition(".")
-            if len(after) != 3 and before.isdecimal() and after.isdecimal() and len(text) < 99:
-                point[index] = float(text)
-                continue
-            if ISO_DAY.fullmatch(text):
-                sorts[index] = Sort.TEXT
-                continue
-            if not text[:4].isalpha():  # A currency's code is the longest word before a number.
-                point[index], comma[index] = values = parse_number(text)
-                if not (math.isnan(values[0]) and math.isnan(values[1])):
-                    continue
-            dashes[index] = dash = bool(_DASH.fullmatch(text))
-            empty = (
-                dash
-                or " ".join(text.casefold().split()) in missing
-                or _NO_FIGURE.fullmatch(text.casefold())
-            )
-            sorts[index] = Sort.EMPTY if empty else Sort.TEXT
+        point, comma = np.empty(grid.size), np.empty(grid.size)
+        for start in range(0, len(grid.contents), _BLOCK):
+            block = slice(start, min(start + _BLOCK, len(grid.contents)))
+            point[block], comma[block] = _values(grid.contents[block].tolist())
+        for start in range(0, len(grid.figures), _BLOCK):
+            block = slice(len(grid.contents) + start, len(grid.contents) + start + _BLOCK)
+            point[block], comma[block] = parse_numbers(grid.figures[start : start + _BLOCK])
+        sorts, dashes = np.full(grid.size, Sort.NUMBER, np.int8), np.zeros(grid.size, bool)
+        missing = {" ".join(mark.casefold().split()) for mark in choices.missing}
+        others = np.flatnonzero(np.isnan(point) & np.isnan(comma))
+        sorts[others] = Sort.TEXT
+        for content, text in zip(others.tolist(), grid.words(others), strict=True):
+            if (gap := _NO_FIGURE.fullmatch(text := text.casefold())) or text in missing:
+                sorts[content], dashes[content] = Sort.EMPTY, bool(gap and gap["dash"])
         for mark in missing:
             marked = point == parse_number(mark)[0]
             point[marked] = comma[marked] = math.nan
         if choices.dash == "zero":
             point[dashes] = comma[dashes] = 0.0
         return Numbers(sorts, point, comma, dashes)
+
+
+def _values(contents: list[str | float]) -> tuple[Floats, Floats]:
+    point = np.array([item if type(item) is float else math.nan for item in contents])
+    point[np.isinf(point)] = math.nan
+    comma, short = point.copy(), dict[int, bytes]()
+    for at, item in enumerate(contents):
+        # A currency's code is the longest word before a number.
+        if type(item) is str and not item[:4].isalpha():
+            if len(text := item.encode(errors="replace")) > LONGEST:
+                point[at], comma[at] = parse_number(item)
+            else:
+                short[at] = text
+    if places := list(short):
+        point[places], comma[places] = parse_numbers(np.array([*short.values()]))
+    return point, comma
 
 
 def read_values(
@@ -192,7 +145,7 @@ def _likely_comma(grid: Grid, either: Flags, has_hundreds: bool) -> bool | None:
     Plain hundreds beside such numbers show that the mark groups thousands. Otherwise only a
     file's separator speaks for a convention. None means that nothing does.
     """
-    marks = {"," if "," in text else "." for text in grid.contents[either[: len(grid.contents)]]}
+    marks = {"," if "," in text else "." for text in grid.words(np.flatnonzero(either)[:1000])}
     if marks == {","}:
         return False if has_hundreds or grid.separator in (",", "") else None
     if marks == {"."} and grid.separator == ",":

@@ -11,8 +11,8 @@ import numpy as np
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing.choices import ImportChoices
 from tourcast_core.importing.findings import Findings
-from tourcast_core.importing.grid import Grid
-from tourcast_core.importing.loading import Book, load, split_text
+from tourcast_core.importing.grid import Book, Grid
+from tourcast_core.importing.loading import load, split_text
 from tourcast_core.importing.reader import PASTED, Imported, read_book
 from tourcast_core.progress import Progress
 
@@ -59,7 +59,7 @@ def preview(
         if isinstance(source, Path):
             book = load(source, findings.choices, findings.progress)
         else:
-            book = split_text(name, source)
+            book = split_text(name, source, findings.progress)
         imported = read_book(book, findings)
     except TourCastError as problem:
         error = problem

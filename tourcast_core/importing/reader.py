@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,11 +17,11 @@ from tourcast_core.importing.compounds import separated
 from tourcast_core.importing.dialects import standardised, translated
 from tourcast_core.importing.extraction import Table, extract
 from tourcast_core.importing.findings import Assumption, Findings, LeftOut
-from tourcast_core.importing.grid import Grid
+from tourcast_core.importing.grid import Book, Grid
 from tourcast_core.importing.joining import Family, join
-from tourcast_core.importing.labels import find_source
+from tourcast_core.importing.labels import find_source, kinds_of
 from tourcast_core.importing.limits import check_series
-from tourcast_core.importing.loading import Book, load, split_text
+from tourcast_core.importing.loading import load, split_text
 from tourcast_core.importing.naming import distinct_names, file_title, short_names, table_names
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.tables import find_tables
@@ -60,9 +63,23 @@ def read_text(
     progress: Progress | None = None,
 ) -> Imported:
     """Every series in a pasted table, which messages call `name`."""
-    return read_book(split_text(name, text), Findings(choices, progress))
+    findings = Findings(choices, progress)
+    return read_book(split_text(name, text, findings.progress), findings)
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Thousands of series are many objects and no garbage, which Python would keep searching."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collections()
 def read_book(book: Book, findings: Findings) -> Imported:
     grids = [grid for grid in book.grids if grid.cells.any()]
     if not grids:
@@ -143,7 +160,7 @@ def _series(book: Book, families: list[Family], findings: Findings) -> tuple[Ser
     any_source = next(filter(None, sources.values()), "")
     titles = table_names([one.sheet for one in families], [one.caption for one in families])
     shared = set.intersection(*(set(family.caption) for family in families))
-    series, tables = [], []
+    series, tables = list[Series](), list[str]()
     for family, title in zip(families, titles, strict=True):
         context = [*family.caption, family.sheet] if len(families) > 1 else []
         context = [part for part in context if part and part not in shared]
@@ -153,14 +170,16 @@ def _series(book: Book, families: list[Family], findings: Findings) -> tuple[Ser
         if twice := [name for name, count in Counter(names).items() if count > 1]:
             findings.assume(f"Series with the same heading were numbered: {listed(twice, 3)}.")
         source = sources.get(family.sheet) or any_source
-        for name, piece, one in zip(names, family.pieces, described, strict=True):
-            if not findings.drops(name):
-                label = " | ".join(dict.fromkeys([one.label or name, *context]))
-                kind = Kind.RATE if family.is_of_rates else one.kind
+        kinds = [Kind.RATE] * len(names) if family.is_of_rates else kinds_of(described)
+        for name, piece, kind in zip(names, family.pieces, kinds, strict=True):
+            if not (findings.choices.exclude and findings.drops(name)):
+                one = piece.description
+                label = one.label or name
+                label = " | ".join(dict.fromkeys([label, *context])) if context else label
                 series.append(
                     Series(name, piece.first, piece.values, label, one.unit, source, kind)
                 )
-                tables.append(title)
+        tables += [title] * (len(series) - len(tables))
     if not series:
         raise _nothing_found(book.file, findings)
     names = distinct_names([one.name for one in series], tables)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
-import pandas as pd
 
 from tourcast_core.importing import words
 from tourcast_core.importing.axis import Axis
@@ -21,7 +19,7 @@ from tourcast_core.importing.dates import (
     read_period,
 )
 from tourcast_core.importing.findings import Findings
-from tourcast_core.importing.grid import BLANK, fill_down, first_places
+from tourcast_core.importing.grid import BLANK, fill_down, first_places, number_rows
 from tourcast_core.importing.months import respelled
 from tourcast_core.importing.probes import SERIAL_DAYS
 from tourcast_core.periods import Frequency
@@ -39,18 +37,18 @@ def read_stamps(
     `within` is the year or month that the axis lacks. Without it, a stand-in is used.
     """
     grid = axis.grid
-    keys = wholes = grid.cells[:, axis.column]
+    wholes = grid.cells[:, axis.column]
     if axis.part is not None and not axis.lacks:
-        keys = wholes = _carried(axis, axis.part)
+        wholes = _carried(axis, axis.part)
     elif axis.day is not None:
-        keys = wholes = wholes if axis.day == axis.column else fill_down(wholes)
+        wholes = wholes if axis.day == axis.column else fill_down(wholes)
     parts = grid.cells[:, axis.part] if axis.part is not None else wholes
+    keys = [wholes]
     if axis.part is not None:
-        parts = fill_down(parts) if axis.day is not None else parts
-        keys = keys * grid.size + parts
+        keys.append(parts := fill_down(parts) if axis.day is not None else parts)
     if axis.day is not None:
-        keys = pd.factorize(keys)[0] * grid.size + grid.cells[:, axis.day]
-    of_row = pd.factorize(keys)[0]
+        keys.append(grid.cells[:, axis.day])
+    of_row = number_rows(keys)
     rows, counts = first_places(of_row), np.bincount(of_row).tolist()
     stand_in = "2020-01" if axis.lacks is Frequency.MONTHLY else "2020"
     stamps = []
@@ -97,21 +95,21 @@ def _stamp(axis: Axis, stamp: Stamp, text: str, findings: Findings) -> Stamp:
     grid = axis.grid
     if axis.serial and (digits := text.partition(".")[0]).isdecimal() and len(digits) < 9:
         day = _EXCEL_DAY_ZERO + timedelta(int(digits)) if int(digits) in SERIAL_DAYS else ""
-        return replace(stamp, whole=str(day))
+        return stamp._replace(whole=str(day))
     understood = read_period(text) or (axis.part is not None and _part(axis, text))
     mended = text if understood or len(text) > 25 else respelled(text)
     if not understood and (read_period(mended) or (axis.part is not None and read_part(mended))):
         findings.assume(f"“{text}” was read as “{mended.title()}”.")
         text = mended
     if axis.part is None:
-        return stamp if axis.lacks or text == stamp.whole else replace(stamp, whole=text)
+        return stamp if axis.lacks or text == stamp.whole else stamp._replace(whole=text)
     if axis.frequency is not Frequency.DAILY and not axis.lacks and read_period(text):
-        return replace(stamp, whole=text)
+        return stamp._replace(whole=text)
     year = stamp.whole
     if not read_period(year):
         year = "" if words.GROWTH.search(words.fold(year)) else year_in(year)[0]
     if part := _part(axis, text):
-        return replace(stamp, whole=year, part=part)
+        return stamp._replace(whole=year, part=part)
     own_row = not text and grid.cells[stamp.row, axis.column] != BLANK
     total = words.TOTAL.search(words.fold(text)) and findings.keeps(YEARLY_TOTALS)
-    return replace(stamp, whole=year if own_row or total else "")
+    return stamp._replace(whole=year if own_row or total else "")

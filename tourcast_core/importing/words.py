@@ -83,12 +83,12 @@ ABOUT_THE_FILE = _any_of(
 RATE = _any_of(
     "rates? ratio percent(?:age)? pct pc share average avg mean median index price occupancy adr"
     " revpar temperature tasa taxa tasso taux quote indices? promedio moyenne gemiddelde?"
-    " (?:estancia|estada|permanenza).media grado.de.ocupacion \\w*auslastung durchschnitt\\w*"
+    " (?:estancia|estada|permanenza).media grado.de.ocupacion durchschnitt\\w*"
     " bezettingsgraad"
     # "Arrivals per month" and "per country" are still counts.
     " per.(?:cent|capita|head|person|visitor|tourist|guest|inhabitant|trip|visit|stay|night|room"
     "|available|bed|usd?|dollar|euro?|gallon|barrel|litre|km2?|\\d+)",
-    "% 率 平均",
+    "% 率 平均 auslastung",
 )
 UNIT_NAME = re.compile(
     r"(?:in |[$€£] ?)?(?:%|per ?cent|['’]?000s?|thousands?|millions?|billions?|number|persons"

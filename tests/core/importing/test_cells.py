@@ -3,7 +3,7 @@ import math
 import pytest
 
 from tourcast_core.importing.dates import read_period
-from tourcast_core.importing.numbers import parse_number
+from tourcast_core.importing.numerals import parse_number
 
 SPELLINGS = {
     "2024-07": "2024-07|2024M07|2024m7|Jul-24|Jul 24|Jul'24|202407|07/2024|7.2024|2024/7|July 2024"

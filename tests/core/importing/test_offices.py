@@ -160,7 +160,6 @@ def test_a_nameless_series_is_called_the_same_in_each_download(tmp_path):
 @pytest.mark.parametrize("odd", ["7", "", "0,5", "1.234", "1.234,5"])
 def test_a_large_file_with_decimal_commas(monkeypatch, odd):
     monkeypatch.setattr("tourcast_core.importing.delimited._SAMPLE", 8000)
-    monkeypatch.setattr("tourcast_core.importing.delimited.MAX_SERIES", 300)
     cells = [odd if n == 3005 else f"{n},25" for n in range(6000)]
     rows = [f"Town {n // 20};{2000 + n % 20};{cell}" for n, cell in enumerate(cells)]
     series = read_text("\n".join(["Market;Year;N", *rows])).series
