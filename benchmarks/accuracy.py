@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.cases import ORIGINS, PANELS, Batch, competition_batches, panel_batches
+from benchmarks.harness import heading, row
 from tourcast_core.analyses.base import Panel
 from tourcast_core.analyses.forecast import ForecastSettings
 from tourcast_core.analyses.forecast.together import forecast_together
@@ -48,7 +49,7 @@ def score(
         for case in batch.cases:
             if (forecast := forecasts.get(case.name)) is None:
                 continue
-            row = {
+            figures = {
                 "total": case.name in totals,
                 "error": np.abs(forecast.values - case.actuals).mean() / case.scale,
                 "mape": 100 * float(mape(case.actuals, forecast.values)),
@@ -56,15 +57,13 @@ def score(
             sums = forecast.paths(settings.seed).sum(axis=1)
             for level in (80, 95):
                 low, high = forecast.calibration.spread.interval(level / 100)
-                row[f"in{level}"] = 100 * np.mean((low <= case.actuals) & (case.actuals <= high))
+                figures[f"in{level}"] = 100 * np.mean(
+                    (low <= case.actuals) & (case.actuals <= high)
+                )
                 least, most = np.percentile(sums, [50 - level / 2, 50 + level / 2])
-                row[f"sum{level}"] = 100 * (least <= case.actuals.sum() <= most)
-            rows.append(row | {"source": batch.source})
+                figures[f"sum{level}"] = 100 * (least <= case.actuals.sum() <= most)
+            rows.append(figures | {"source": batch.source})
     return pd.DataFrame(rows)
-
-
-def _line(*cells: object) -> None:
-    print("|", " | ".join("" if cell is None else str(cell) for cell in cells), "|", flush=True)
 
 
 def main(model: str = "auto") -> None:
@@ -72,28 +71,23 @@ def main(model: str = "auto") -> None:
     for frequency in (Frequency.MONTHLY, Frequency.QUARTERLY, Frequency.YEARLY):
         groups[f"Competition, {frequency.value}"] = competition_batches(frequency)
     scores = {}
-    _line("Cases", "TourCast", *_PEERS)
-    _line(*["---"] * (2 + len(_PEERS)))
+    heading("Cases", "TourCast", *_PEERS)
     for name, batches in groups.items():
         scores[name] = found = score(batches, model)
         digits = 2 if name in ORIGINS else 3
         figures = [found["error"].mean(), *_THEIRS[name]]
-        _line(f"{name} ({len(found)})", *(f and f"{f:.{digits}f}" for f in figures))
-    print()
-    _line("Cases", "In 80%", "In 95%", "Sum in 80%", "Sum in 95%", "MAPE")
-    _line(*["---"] * 6)
+        row(f"{name} ({len(found)})", *(f and f"{f:.{digits}f}" for f in figures))
+    heading("Cases", "In 80%", "In 95%", "Sum in 80%", "Sum in 95%", "MAPE")
     for name, found in scores.items():
         means = found[["in80", "in95", "sum80", "sum95", "mape"]].mean()
-        _line(name, *(f"{mean:.1f}" for mean in means))
-    print()
+        row(name, *(f"{mean:.1f}" for mean in means))
     totals(model)
 
 
 def totals(model: str) -> None:
     """Errors by the way that totals are made to add up, and how often totals' ranges held."""
     ways = ("none", "bottom-up", "mint")
-    _line("Cases", *ways, "Totals", "In 80%", "In 95%", "Sum in 80%", "Sum in 95%")
-    _line(*["---"] * 9)
+    heading("Cases", *ways, "Totals", "In 80%", "In 95%", "Sum in 80%", "Sum in 95%")
     for suffix, sources in (("", PANELS), (", Taiwan", ("taiwan",))):
         for kind in ORIGINS:
             batches = list(panel_batches(kind, sources))
@@ -103,9 +97,7 @@ def totals(model: str) -> None:
             own = found[-1][found[-1]["total"]]
             held = own[["in80", "in95", "sum80", "sum95"]].mean()
             errors = (f"{one['error'].mean():.3f}" for one in found)
-            _line(
-                f"{kind}{suffix} ({len(found[0])})", *errors, len(own), *(f"{h:.0f}" for h in held)
-            )
+            row(f"{kind}{suffix} ({len(found[0])})", *errors, len(own), *(f"{h:.0f}" for h in held))
 
 
 if __name__ == "__main__":

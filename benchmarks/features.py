@@ -5,48 +5,61 @@ Each figure is a fresh process, from its start to its end, with its kernels alre
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import psutil
 
-from benchmarks.harness import ROOT
+from benchmarks.harness import ROOT, heading, row
+from benchmarks.inputs import LAYOUTS, invented
+from benchmarks.routes import REFUSED
 from tourcast_core import combine, models
 from tourcast_core.analyses import ANALYSES
 from tourcast_core.export import FORMATS
 
 ROUTES = ("window", "command", "api")
-SIZES = ("1", "100", "daily", "10000")
+SIZES = ("1", "daily", "100", "10000")
 _TOURCAST = (sys.executable, str(ROOT / "main.py"))
+# The cheapest model, so that an export's own time shows.
+_EXPORTED = "snaive"
 
 
-def invented(size: str, folder: Path) -> Path:
-    """Twenty years of seeded arrivals with a closure in them: monthly series, or one daily."""
-    daily, generator = size == "daily", np.random.default_rng(7)
-    dates = pd.date_range("2005-01-01", "2024-12-31", freq="D" if daily else "MS")
-    years, count = np.linspace(0, 20, len(dates))[:, None], 1 if daily else int(size)
-    noise = generator.normal(size=(2, len(dates), count))
-    logs = generator.normal(9, 1, count) + generator.normal(0.03, 0.02, count) * years
-    logs += 0.3 * np.sin(2 * np.pi * (years + generator.random(count))) + 0.05 * noise[0]
-    logs += np.cumsum(noise[1], axis=0) * 0.2 / np.sqrt(len(dates))
-    logs += 0.3 * daily * (dates.day_of_week.to_numpy()[:, None] >= 5)
-    open_share = np.interp(years, [15.1, 15.3, 16.8, 18.5], [1, 0.03, 0.05, 0.95])
-    names = [f"Market {number + 1}" for number in range(count)]
-    table = pd.DataFrame((np.exp(logs) * open_share).round(), dates.rename("Date"), names)
-    table.astype(int).to_csv(path := folder / f"arrivals-{size}.csv")
-    return path
+@dataclass(frozen=True)
+class Feature:
+    kind: str
+    name: str
+    analysis: str
+    options: tuple[str, ...] = ()
+    layout: str = LAYOUTS[0]
 
 
-def measure(command: Sequence[str], limit: float, **environment: str) -> str:
+@dataclass(frozen=True)
+class Cost:
+    time: str
+    megabytes: float
+
+
+def features(folder: Path) -> Iterator[Feature]:
+    for layout in LAYOUTS:
+        yield Feature("import", layout, "read", layout=layout)
+    for entry in ANALYSES:
+        layout = LAYOUTS[-1] if entry.id == "track" else LAYOUTS[0]
+        yield Feature("analysis", entry.id, entry.id, layout=layout)
+    for kind, ids in (("model", models.BY_ID), ("combiner", combine.BY_ID)):
+        yield from (Feature(kind, id, "forecast", ("--model", id)) for id in ids if id != "auto")
+    for suffix in (one.suffix for one in FORMATS):
+        options = "--model", _EXPORTED, "--out", str(folder / f"out{suffix}")
+        yield Feature("export", suffix[1:], "forecast", options)
+
+
+def measure(command: Sequence[str], limit: float, **environment: str) -> Cost:
     """Seconds, and the most memory that the process and its workers held together."""
     started, peak = time.perf_counter(), 0
     process = psutil.Popen(
@@ -56,90 +69,57 @@ def measure(command: Sequence[str], limit: float, **environment: str) -> str:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
-    while process.poll() is None:
+    while (seconds := time.perf_counter() - started) < limit and process.poll() is None:
         with contextlib.suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(one.memory_info().rss for one in family))
-        if time.perf_counter() - started > limit:
-            process.kill()
-            process.wait()
-            return f"over {limit:g} s"
-        time.sleep(0.03)
-    seconds = time.perf_counter() - started
-    return "refused" if process.returncode else f"{seconds:.1f} s, {peak / 1e6:,.0f} MB"
+        with contextlib.suppress(psutil.TimeoutExpired):
+            process.wait(min(0.05 + seconds / 50, 0.5))
+    if process.poll() is None:
+        for one in (*process.children(recursive=True), process):
+            one.kill()
+        process.wait()
+        return Cost(f">{limit:g}", peak / 1e6)
+    taken = f"{seconds:.1f}" if seconds < 10 else f"{seconds:.0f}"
+    outcomes = {0: taken, REFUSED: f"refused in {taken}"}
+    return Cost(outcomes.get(process.returncode, "FAILED"), peak / 1e6)
 
 
-def command_for(route: str, analysis: str, path: Path) -> list[str]:
-    if route == "command":
-        return [*_TOURCAST, analysis, str(path)]
-    return [sys.executable, "-m", "benchmarks.routes", route, analysis, str(path)]
+def _cell(costs: Sequence[Cost]) -> str:
+    return f"{' / '.join(one.time for one in costs)} ({max(one.megabytes for one in costs):,.0f})"
 
 
-def _row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
+def table(only: Sequence[str], sizes: Sequence[str], routes: Sequence[str], limit: float) -> None:
+    """`only` has the kinds and names of the features wanted, or is empty for all."""
+    print(f"\nSeconds by {' / '.join(routes)}, and the highest peak in megabytes")
+    heading("Kind", "Feature", *sizes)
+    with tempfile.TemporaryDirectory() as name:
+        for feature in features(folder := Path(name)):
+            if only and not {feature.kind, feature.name} & set(only):
+                continue
+            cells = []
+            for size in sizes:
+                task = (
+                    feature.analysis,
+                    str(invented(size, folder, feature.layout)),
+                    *feature.options,
+                )
+                cells.append(_cell([measure((*_starter(r), *task), limit) for r in routes]))
+            row(feature.kind, f"`{feature.name}`", *cells)
 
 
-def _heading(*cells: str) -> None:
-    print()
-    _row(*cells)
-    _row(*["---"] * len(cells))
+def _starter(route: str) -> tuple[str, ...]:
+    return _TOURCAST if route == "command" else (sys.executable, "-m", "benchmarks.routes", route)
 
 
-def analyses(files: dict[str, Path], ids: list[str], routes: list[str], limit: float) -> None:
-    _heading("Analysis", "Route", *files)
-    for id in ids:
-        for route in routes:
-            cells = [measure(command_for(route, id, path), limit) for path in files.values()]
-            _row(f"`{id}`", route, *cells)
-
-
-def methods(files: dict[str, Path], limit: float) -> None:
-    _heading("`forecast --model`", *files)
-    for id in (*models.BY_ID, *combine.BY_ID):
-        commands = [[*_TOURCAST, "forecast", str(path), "--model", id] for path in files.values()]
-        _row(f"`{id}`", *(measure(command, limit) for command in commands))
-
-
-def exports(files: dict[str, Path], limit: float) -> None:
-    _heading("`forecast --out`", *files)
-    for suffix in dict.fromkeys(one.suffix for one in FORMATS):
-        commands = [
-            [*_TOURCAST, "forecast", str(path), "--out", str(path.with_name(f"out{suffix}"))]
-            for path in files.values()
-        ]
-        _row(suffix, *(measure(command, limit) for command in commands))
-
-
-def starts(path: Path, limit: float) -> None:
-    _heading("Start", "")
-    _row("`--help`", measure([*_TOURCAST, "--help"], limit))
-    empty = str(path.with_name("kernels"))
-    for title in ("First forecast, compiling", "Later forecast"):
-        _row(title, measure([*_TOURCAST, "forecast", str(path)], 600, NUMBA_CACHE_DIR=empty))
-
-
-def main(arguments: Sequence[str] | None = None) -> None:
-    # The track record needs a project with issued forecasts, and only reads them.
-    every = ["read", *(entry.id for entry in ANALYSES if entry.id != "track")]
-    parts = ["analyses", "methods", "exports", "starts"]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--analyses", nargs="+", choices=every, default=every)
-    parser.add_argument("--routes", nargs="+", choices=ROUTES, default=list(ROUTES))
-    parser.add_argument("--sizes", nargs="+", default=SIZES, help="numbers of series, or daily")
-    parser.add_argument("--limit", type=float, default=600, help="seconds for one figure")
-    options = parser.parse_args(arguments)
-    with tempfile.TemporaryDirectory() as folder:
-        files = {size: invented(size, Path(folder)) for size in options.sizes}
-        if "analyses" in options.parts:
-            analyses(files, options.analyses, options.routes, options.limit)
-        if "methods" in options.parts:
-            methods(files, options.limit)
-        if "exports" in options.parts:
-            exports(files, options.limit)
-        if "starts" in options.parts:
-            starts(invented("1", Path(folder)), options.limit)
-
-
-if __name__ == "__main__":
-    main()
+def starts(routes: Sequence[str], limit: float) -> None:
+    heading("Start", f"Seconds by {' / '.join(routes)} (megabytes)")
+    row("`tourcast --help`", _cell([measure([*_TOURCAST, "--help"], limit)]))
+    with tempfile.TemporaryDirectory() as name:
+        task = "forecast", str(invented("1", Path(name)))
+        for title in ("The first forecast, which compiles", "A later one"):
+            costs = [
+                measure((*_starter(r), *task), limit, NUMBA_CACHE_DIR=str(Path(name, r)))
+                for r in routes
+            ]
+            row(title, _cell(costs))

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.cases import competition_batches
-from benchmarks.features import invented
 from benchmarks.harness import ask_peer, best_time, report
+from benchmarks.inputs import invented
 from tourcast_core.analyses.forecast import ANALYSIS
 from tourcast_core.importing import read_file
 from tourcast_core.models import BY_ID
@@ -55,6 +55,7 @@ def cores(count: int = 600) -> None:
     """Two cores beside one, start-up of the second process included."""
     with tempfile.TemporaryDirectory() as folder:
         series = read_file(invented(str(2 * count), Path(folder))).series
+    ANALYSIS.run([series[0].part(1, len(series[0]))])  # loads the kernels in this process
     seconds = []
     for workers, share in ((1, series[:count]), (2, series[count:])):
         started = time.perf_counter()

@@ -54,10 +54,20 @@ def ask_peer(module: str, function: str, *arguments: object) -> Any:
         return pickle.loads(exchange.read_bytes())
 
 
+def row(*cells: object) -> None:
+    print("|", " | ".join("" if cell is None else str(cell) for cell in cells), "|", flush=True)
+
+
+def heading(*cells: object) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
 def report(work: str, ours: float, peer: str, theirs: float) -> None:
     """Print one row of the speed table, from times in seconds."""
     cells = work, f"{ours * 1e3:.3g} ms", peer, f"{theirs * 1e3:,.4g} ms", f"{theirs / ours:.1f}x"
-    print("|", " | ".join(cells), "|", flush=True)
+    row(*cells)
 
 
 def _answer(exchange: Path) -> None:

@@ -34,10 +34,10 @@ def invented(regions: int, markets: int) -> tuple[Series, ...]:
 
 
 def waits() -> None:
-    from PySide6.QtWidgets import QApplication
+    from PySide6.QtCore import QEventLoop
 
     from tourcast_core.project import Project, Source
-    from tourcast_gui.app import throw_away_preferences, wait_for_jobs
+    from tourcast_gui.app import application, throw_away_preferences, wait_for_jobs
     from tourcast_gui.main_window import MainWindow
     from tourcast_gui.session import Session
 
@@ -57,7 +57,7 @@ def waits() -> None:
             "what_ifs": (WhatIf(series="Market 1.1", since="2026", extra=k),)
         },
     }
-    application, session = QApplication([]), Session()
+    app, session = application(), Session()
     with tempfile.TemporaryDirectory() as folder:
         window = MainWindow(session, throw_away_preferences(Path(folder)))
         window.show()
@@ -69,12 +69,11 @@ def waits() -> None:
         for name, change in changes.items():
             times, work = [], time.process_time()
             for k in range(1, _REPEATS + 1):
-                started, before = time.perf_counter(), session.shown
+                started, loop = time.perf_counter(), QEventLoop()
                 session.drafts.change("outlook", change(k))
-                while session.shown is before:
-                    time.sleep(0.001)
-                    application.processEvents()
-                application.processEvents()
+                session.runs_changed.connect(loop.quit)
+                loop.exec()
+                app.processEvents()  # paints the result
                 times.append(time.perf_counter() - started)
             wait, work = statistics.median(times), (time.process_time() - work) / _REPEATS
             print(f"| {name}, 201 series | {wait * 1e3:.0f} ms ({work * 1e3:.0f} of processor) |")

@@ -1,49 +1,80 @@
-"""Run one analysis on one file through the window or the API: `routes ROUTE ANALYSIS FILE`."""
+"""One task, done as a user would: through the window, the command line or the API.
 
+python -m benchmarks.routes ROUTE ANALYSIS FILE [--model ID] [--out PATH]
+"""
+
+import argparse
 import sys
 import tempfile
 from pathlib import Path
 
-from tourcast_core.progress import Progress
+from tourcast_core.errors import TourCastError
+
+REFUSED = 2
 
 
-def through_window(analysis: str, path: Path) -> None:
-    from tourcast_core.project import Project, Source
-    from tourcast_core.project.reading import read
+def through_window(analysis: str, path: Path, settings: dict[str, str], out: Path | None) -> None:
     from tourcast_gui.app import application, throw_away_preferences, wait_for_jobs
+    from tourcast_gui.exporting import start_export
     from tourcast_gui.main_window import MainWindow
     from tourcast_gui.session import Session
 
-    application()
-    session, problems = Session(), []
-    session.failed.connect(lambda message, _: problems.append(message))
+    app, session, problems = application(), Session(), []
+    session.failed.connect(lambda message, details: problems.append((message, details)))
     with tempfile.TemporaryDirectory() as folder:
         window = MainWindow(session, throw_away_preferences(Path(folder)))
         window.show()
         session.load_analyses()
-        # Straight in, as a large file would otherwise wait in the picker for a click.
-        session.adopt(Project.of(read(Source(path.stem, path=path), "", Progress()).source))
+        window.files.open(path)
         wait_for_jobs(session)
-        if analysis not in ("read", "overview"):
+        if picker := app.activeModalWidget():
+            picker.ok.click()
+        if analysis == "read":  # the grades follow by themselves, and are timed as `overview`
+            session.jobs.cancel("overview")
+        elif analysis != "overview":
+            if settings:
+                session.drafts.change(analysis, settings)
             session.run(analysis)
+        wait_for_jobs(session)
+        if out and not problems:
+            start_export(session, lambda _: session.runs[analysis].result, out)
             wait_for_jobs(session)
         window.grab()
         session.jobs.shut_down()
-    sys.exit(problems[0] if problems else 0)
+    for message, details in problems:
+        raise RuntimeError(details) if details else TourCastError(message)
 
 
-def through_api(analysis: str, path: Path) -> None:
+def through_api(analysis: str, path: Path, settings: dict[str, str], out: Path | None) -> None:
     import pandas as pd
 
     from tourcast_core import api
+    from tourcast_core.progress import Progress
 
-    frame = pd.read_csv(path, index_col=0, parse_dates=True)
     if analysis == "read":
-        api.read(frame)
-    else:
-        api.run(analysis, frame, progress=Progress(processes=True))
+        api.read(path)
+        return
+    data = path if path.suffix != ".csv" else pd.read_csv(path, index_col=0, parse_dates=True)
+    result = api.run(analysis, data, progress=Progress(processes=True), **settings)
+    if out:
+        api.save(result, out)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("route", choices=("window", "api"))
+    parser.add_argument("analysis")
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--model")
+    parser.add_argument("--out", type=Path)
+    task = parser.parse_args()
+    route = through_window if task.route == "window" else through_api
+    try:
+        route(task.analysis, task.file, {"model": task.model} if task.model else {}, task.out)
+    except TourCastError as problem:
+        print(problem, file=sys.stderr)
+        sys.exit(REFUSED)
 
 
 if __name__ == "__main__":
-    route = {"window": through_window, "api": through_api}[sys.argv[1]]
-    route(sys.argv[2], Path(sys.argv[3]))
+    main()
