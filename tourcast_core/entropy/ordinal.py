@@ -125,16 +125,17 @@ def _embed(values: Floats, dimension: int, delay: int) -> tuple[Integers, Floats
     """Each vector's pattern, as a Lehmer code, and its variance."""
     count = values.size - (dimension - 1) * delay
     patterns, weights = np.zeros(count, np.int64), np.zeros(count)
+    for i in range(dimension - 1):
+        for t in range(count):
+            patterns[t] *= dimension - i
+        for j in range(i + 1, dimension):
+            earlier, later = values[i * delay :], values[j * delay :]
+            for t in range(count):
+                step = later[t] - earlier[t]
+                patterns[t] += step < 0.0
+                weights[t] += step * step
     for t in range(count):
-        code, squares = 0, 0.0
-        for i in range(dimension - 1):
-            lower = 0
-            for j in range(i + 1, dimension):
-                step = values[t + j * delay] - values[t + i * delay]
-                lower += step < 0.0
-                squares += step * step
-            code = code * (dimension - i) + lower
-        patterns[t], weights[t] = code, squares / dimension**2
+        weights[t] /= dimension**2
     return patterns, weights
 
 
