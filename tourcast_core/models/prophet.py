@@ -49,11 +49,15 @@ class Prophet(Model):
             uncertainty_samples=0,
         )
         frame = _dates(history.first, len(history)).assign(y=history.values)
-        with tempfile.TemporaryDirectory(prefix="tourcast-") as folder:
-            try:
+        try:
+            with tempfile.TemporaryDirectory("", "tourcast-", ignore_cleanup_errors=True) as folder:
                 curve.fit(frame, output_dir=folder)
-            except RuntimeError:
-                raise FitError("Prophet's optimiser found no fit") from None
+        except (OSError, RuntimeError) as error:
+            # cmdstanpy wraps a failure to start Stan in the same error as a failed search.
+            if isinstance(cause := error.__cause__ or error, OSError):
+                reason = f"Prophet could not run, or use the temporary folder ({cause.strerror})"
+                raise FitError(reason) from None
+            raise FitError("Prophet's optimiser found no fit") from None
         return FittedProphet(curve)
 
 

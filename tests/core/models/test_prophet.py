@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from tourcast_core.errors import FitError
 from tourcast_core.models.prophet import Prophet
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Series
@@ -46,3 +48,35 @@ def test_it_logs_nothing_opens_no_connection_and_leaves_no_file(tmp_path):
     )
     assert (done.returncode, done.stdout, done.stderr) == (0, "0\n", "")
     assert not list(tmp_path.iterdir())
+
+
+def wave(first="2000-01"):
+    return Series("A", Period.parse(first), 100 + np.arange(60) + np.sin(np.arange(60.0) ** 2))
+
+
+def test_dates_past_those_of_nanosecond_timestamps_are_taken():
+    now, late = wave(), wave("2400-01")
+    assert Prophet().fit(late).forecast(late, 3) == pytest.approx(
+        Prophet().fit(now).forecast(now, 3), rel=0.01
+    )
+
+
+def test_a_lost_temporary_folder_is_a_reason_and_no_crash(tmp_path, monkeypatch):
+    Prophet().fit(wave())
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "swept away"))
+    with pytest.raises(FitError, match=r"temporary folder \(No such file"):
+        Prophet().fit(wave())
+
+
+def test_stan_failing_to_start_is_not_blamed_on_the_data(monkeypatch):
+    Prophet().fit(wave())
+    start = subprocess.Popen
+
+    def blocked(command, **options):
+        if "method=optimize" in command:
+            raise PermissionError(13, "Permission denied")
+        return start(command, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", blocked)
+    with pytest.raises(FitError, match=r"could not run.*Permission denied"):
+        Prophet().fit(wave())
