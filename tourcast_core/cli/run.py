@@ -18,6 +18,7 @@ from tourcast_core.cli.sources import check_saving, load_project, store
 from tourcast_core.cli.terminal import progress_line, standard_output
 from tourcast_core.errors import TourCastError
 from tourcast_core.export import FORMATS, PictureSize, export, format_of
+from tourcast_core.export.document import MOST_PAGES
 from tourcast_core.export.files import check_target
 from tourcast_core.export.tables import aligned, write_csv
 from tourcast_core.importing import ImportChoices, read_file
@@ -49,6 +50,8 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
     with progress_line() as progress:
         project, notes = _opened(typed, analysis, progress)
         settings = merged(project, analysis.id, analysis.settings, given)
+        if content == "report":
+            _foretell(len(settings.series or project.series))
         try:
             result = analysis.run(project.series, settings, progress)
         except TourCastError as problem:
@@ -75,6 +78,14 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
     else:
         print_table(result, table)
     tell(result.notes, typed.all_notes)
+
+
+def _foretell(count: int) -> None:
+    if count > MOST_PAGES:
+        say(
+            f"A report has pages for {MOST_PAGES} series, and there are {count:,}. "
+            "To choose which, stop and add --series. A workbook has the figures of all."
+        )
 
 
 def _opened(

@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from tourcast_core.chart import Axis, Chart, HeatMap
 from tourcast_core.export.geometry import fitted, in_view, outline, stands_on_wholes
@@ -63,10 +63,27 @@ def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool, letters: in
         drawn.set_ticks(list(shown), labels, **(slant if crowded else {}))
         drawn.set_tick_params(length=0)
     else:
-        locator = MaxNLocator(min(most, 9), steps=[1, 2, 5, 10], integer=whole and not axis.percent)
-        first, second = locator.tick_values(low, high)[:2]
-        step = (second - first) * (100 if axis.percent else 1)
-        places = max(0, math.ceil(-math.log10(step) - 1e-6))
-        pattern = f"z,.{places}{'%' if axis.percent else 'f'}"
-        drawn.set_major_locator(locator)
-        drawn.set_major_formatter(FuncFormatter(lambda value, _: format(value, pattern)))
+        across = drawn is drawn.axes.xaxis
+        for steps in range(min(most, 9), 0, -1):
+            ticks = _number_ticks(axis, low, high, steps, whole)
+            if not across or sum(len(label) + 3 for _, label in ticks) <= 0.8 * letters:
+                break
+        drawn.set_ticks([position for position, _ in ticks], [label for _, label in ticks])
+
+
+def _number_ticks(
+    axis: Axis, low: float, high: float, steps: int, whole: bool
+) -> list[tuple[float, str]]:
+    locator = MaxNLocator(steps, steps=[1, 2, 5, 10], integer=whole and not axis.percent)
+    values = [float(value) for value in locator.tick_values(low, high)]
+    step, scale, ending = values[1] - values[0], 1.0, ""
+    if axis.percent:
+        scale, ending = 0.01, "%"
+    elif step >= 1e6:  # A row of noughts is easily misread.
+        scale, ending = (1e9, " billion") if step >= 1e9 else (1e6, " million")
+    places = max(0, math.ceil(-math.log10(step / scale) - 1e-6))
+    return [
+        (value, f"{value / scale:z,.{places}f}{ending if value or axis.percent else ''}")
+        for value in values
+        if low - 1e-9 * step <= value <= high + 1e-9 * step
+    ]

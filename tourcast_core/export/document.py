@@ -14,12 +14,9 @@ from tourcast_core.analyses.sections import Report, Section
 from tourcast_core.chart import Chart
 from tourcast_core.export.grids import Grid, grids_of
 from tourcast_core.export.record import charts_left_out, foremost, record_of, sources_of
-from tourcast_core.export.size import PictureSize
 from tourcast_core.export.text import shortened
 from tourcast_core.result import SERIES, Note, Result, Table
 
-# The width of an A4 page between margins of 2 cm.
-FIGURE_SIZE = PictureSize(width=17)
 MOST_PAGES, MOST_CHARTS, MOST_ROWS, MOST_NOTES = 100, 150, 200, 40
 _MOST_FINDINGS, _BRIEF_ROWS, _LONGEST_TEXT = 12, 12, 2000
 

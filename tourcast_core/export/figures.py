@@ -10,15 +10,17 @@ from collections.abc import Iterator
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Bbox
 
 from tourcast_core import __version__
 from tourcast_core.chart import Chart, Points
@@ -32,7 +34,7 @@ from tourcast_core.export.text import shortened
 
 # Lengths are in points, 72 to the inch.
 _LOWEST_PLOT, _PLOT_SHAPE, _MARGIN, _LINE_SPACING = 80, 0.44, 20, 1.35
-_CATEGORY_HEIGHT, _MOST_LEGEND_ENTRIES = 15, 24
+_CATEGORY_HEIGHT, _MOST_LEGEND_ENTRIES, _PLOT_GAP = 15, 24, 6
 _DOTS_PER_INCH = 100  # for measuring text
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,
@@ -70,7 +72,9 @@ def figure_bytes(chart: Chart, suffix: str, size: PictureSize | None = None) -> 
         with matplotlib.style.context(["default", _STYLE | fonts]):
             figure = _figure(chart, size)
             figure.savefig(file, format=suffix[1:], dpi=size.dpi, metadata=records[suffix])
-            figure.clear()  # Its cycles would otherwise hold memory until a full collection.
+            # Its cycles would otherwise hold the pixels until a full collection.
+            for part in (*figure.findobj(Text), figure.canvas):
+                vars(part).clear()
     return file.getvalue()
 
 
@@ -83,7 +87,7 @@ def texts_of(chart: Chart) -> Iterator[str]:
 
 
 def _figure(chart: Chart, size: PictureSize) -> Figure:
-    figure = Figure(dpi=_DOTS_PER_INCH, layout="constrained")
+    figure = Figure(dpi=_DOTS_PER_INCH)
     FigureCanvasAgg(figure)
     axes = figure.add_subplot()
     entries: dict[str, Artist] = {}
@@ -91,7 +95,7 @@ def _figure(chart: Chart, size: PictureSize) -> Figure:
         if (key := draw_layer(axes, chart, layer)) and layer.label:
             entries.setdefault(layer.label, key)
     dress_axes(axes, chart, _points(size.width, size))
-    _lay_out(figure, chart, entries, size)
+    _fit(axes, _lay_out(figure, chart, entries, size))
     return figure
 
 
@@ -107,8 +111,8 @@ def _plot_height(chart: Chart, width: float) -> float:
     return width * _PLOT_SHAPE
 
 
-def _lay_out(figure: Figure, chart: Chart, entries: dict[str, Artist], size: PictureSize) -> None:
-    """Stack title, finding, plot, legend and source. The plot takes the height that is left."""
+def _lay_out(figure: Figure, chart: Chart, entries: dict[str, Artist], size: PictureSize) -> Bbox:
+    """Stack title, finding, plot, legend and source. Return the plot's room, in dots."""
     width = _points(size.width, size)
     # With no words above it, a chart is part of a page, which has margins of its own.
     margin = _MARGIN if chart.title or chart.finding else 2
@@ -135,8 +139,24 @@ def _lay_out(figure: Figure, chart: Chart, entries: dict[str, Artist], size: Pic
     source.set_position((left, (margin / 2 + _height(source)) / height))
     if legend:
         legend.set_bbox_to_anchor((left, below / height))
-    plot = (left, below / height, 1 - 2 * left, 1 - (above + below) / height)
-    figure.set_layout_engine(ConstrainedLayoutEngine(rect=plot, w_pad=0, h_pad=0.1))
+    corners = [[margin, below + _PLOT_GAP], [width - margin, height - above - _PLOT_GAP]]
+    return Bbox(np.array(corners) * _DOTS_PER_INCH / 72)
+
+
+def _fit(axes: Axes, room: Bbox) -> None:
+    """Leave room for the axes' words. matplotlib's own layouts would draw the figure twice."""
+    shares, plot = axes.figure.transSubfigure.inverted(), room
+    for _ in range(3):
+        axes.set_position(plot.transformed(shares))
+        taken = axes.get_tightbbox(for_layout_only=True) or plot
+        moves = room.get_points() - taken.get_points()
+        plot = Bbox(plot.get_points() + moves)
+        if plot.width <= 0 or plot.height <= 0:
+            return
+        # A large move shifts the labels enough to change how far they stick out.
+        if np.abs(moves).max() < room.width / 6:
+            break
+    axes.set_position(plot.transformed(shares))
 
 
 def _height(artist: Artist) -> float:

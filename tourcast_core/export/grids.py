@@ -59,9 +59,20 @@ def grids_of(table: Table, most_rows: int) -> list[Grid]:
     if not columns:
         return []
     named = 2 if len(columns) > 2 and len(set(columns[0].cells)) < len(columns[0].cells) else 1
-    groups = [columns[: named + 1]]
-    for column in columns[named + 1 :]:
-        if sum(each.letters for each in groups[-1]) + column.letters > _LETTERS_ACROSS:
-            groups.append(columns[:named])
+    names, rest = columns[:named], columns[named:]
+    room = _LETTERS_ACROSS - sum(column.letters for column in names)
+    # The least room that needs no more parts, so that no column is left by itself at the end.
+    count = len(_packed(rest, room))
+    while room > 0 and len(_packed(rest, room - 1)) == count:
+        room -= 1
+    return [Grid((*names, *group)) for group in _packed(rest, room)]
+
+
+def _packed(columns: list[GridColumn], room: int) -> list[list[GridColumn]]:
+    groups, used = [columns[:1]], sum(column.letters for column in columns[:1])
+    for column in columns[1:]:
+        if (used := used + column.letters) > room:
+            groups.append([])
+            used = column.letters
         groups[-1].append(column)
-    return [Grid(tuple(group)) for group in groups]
+    return groups

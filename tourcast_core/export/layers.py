@@ -12,13 +12,15 @@ from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
 
 from tourcast_core.chart import Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
-from tourcast_core.export.geometry import SPAN_OPACITY, heat_edges, seen_opacity
+from tourcast_core.export.geometry import SPAN_OPACITY, heat_edges, in_view, seen_opacity
 from tourcast_core.export.palette import HEAT_COLOURS, colour_of
 from tourcast_core.export.text import shortened
 from tourcast_core.series import Flags
 
 # Keeps a name readable over a heat map or a line.
 _HALO = [withStroke(linewidth=2, foreground="white")]
+# Past this, as with days, a thick line runs together into a blot.
+_MOST_THICK_POINTS = 300
 
 
 def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
@@ -30,11 +32,12 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
     match layer:
         case Line():
             alone = _alone(layer.y)
+            crowded = in_view(layer.x, layer.y, chart.x.limits).size > _MOST_THICK_POINTS
             return axes.plot(
                 layer.x,
                 layer.y,
                 color=colour,
-                linewidth=0.9 if layer.thin else 1.6,
+                linewidth=0.9 if layer.thin or (crowded and not layer.dashed) else 1.6,
                 linestyle="--" if layer.dashed else "-",
                 marker="o" if alone.any() else "",
                 markevery=alone.tolist(),
@@ -90,6 +93,6 @@ def _heat_map(axes: Axes, layer: HeatMap) -> None:
     values = np.ma.masked_invalid(layer.values)
     x, y = (np.linspace(*heat_edges(centres), len(centres) + 1) for centres in (layer.x, layer.y))
     mesh = axes.pcolormesh(x, y, values, cmap=colours, zorder=1)
-    axes.figure.colorbar(
-        mesh, ax=axes, label=shortened(layer.label, 60), pad=0.02
-    ).outline.set_visible(False)
+    beside = axes.inset_axes((1.02, 0, 0.025, 1))
+    scale = axes.figure.colorbar(mesh, cax=beside, label=shortened(layer.label, 60))
+    scale.outline.set_visible(False)

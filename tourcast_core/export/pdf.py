@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, BinaryIO
 
 from pypdf import PageObject, PdfReader, PdfWriter, Transformation
@@ -14,15 +14,16 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import cm
 
 from tourcast_core import __version__
-from tourcast_core.export.document import FIGURE_SIZE, Block, Document, Heading, Text
-from tourcast_core.export.figures import figure_bytes, texts_of
+from tourcast_core.chart import Chart
+from tourcast_core.export.document import Block, Document, Heading, Text
 from tourcast_core.export.fonts import unprintable
 from tourcast_core.export.grids import Grid
+from tourcast_core.export.illustrations import PAGE_WIDTH, fitted_width, illustrations, words_in
 from tourcast_core.export.lettering import BOLD, PLAIN, Lettering
 from tourcast_core.export.palette import ACCENT, BEST_FILL, INK, RULE, SOFT_INK, WARNING_FILL
 from tourcast_core.progress import Progress
 
-_WIDTH, _MARGIN, _TALLEST_FIGURE = FIGURE_SIZE.width * cm, 2 * cm, 20 * cm
+_WIDTH, _MARGIN, _MOST_ROWS_KEPT_WHOLE = PAGE_WIDTH * cm, 2 * cm, 14
 
 
 def _style(size: float, before: float = 0, after: float = 0, **more: Any) -> Any:
@@ -31,7 +32,7 @@ def _style(size: float, before: float = 0, after: float = 0, **more: Any) -> Any
 
 
 _STYLES = {
-    "title": _style(25, 0, 6, fontName=BOLD, leading=30),
+    "title": _style(22, 0, 6, fontName=BOLD, leading=28),
     "heading1": _style(15, 16, 6, fontName=BOLD, textColor=ACCENT, keepWithNext=True),
     "heading2": _style(13, 0, 4, fontName=BOLD, keepWithNext=True),
     "heading3": _style(9.5, 11, 3, fontName=BOLD, keepWithNext=True),
@@ -53,7 +54,7 @@ class _Picture(platypus.Flowable):  # type: ignore[misc]
     def __init__(self, page: PageObject) -> None:
         super().__init__()
         self.page, box = page, page.mediabox
-        self.scale = min(_WIDTH / box.width, _TALLEST_FIGURE / box.height)
+        self.scale = fitted_width(box.width, box.height) * cm / box.width
         self.width, self.height = box.width * self.scale, box.height * self.scale
 
     def draw(self) -> None:
@@ -62,7 +63,8 @@ class _Picture(platypus.Flowable):  # type: ignore[misc]
 
 
 class _Story:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, drawings: Mapping[Chart, bytes]) -> None:
+        self._drawings = drawings
         self._lettering = lettering = Lettering()
         # A paragraph needs its fonts at birth, so all the text is shown to the lettering first.
         for text, style in _texts(document):
@@ -83,7 +85,7 @@ class _Story:
                 return [self.paragraph(text, role)]
             case Grid():
                 return [self._table(block)]
-        return [_Picture(PdfReader(io.BytesIO(figure_bytes(block, ".pdf", FIGURE_SIZE))).pages[0])]
+        return [_Picture(PdfReader(io.BytesIO(self._drawings[block])).pages[0])]
 
     def _table(self, grid: Grid) -> Any:
         columns = grid.columns
@@ -125,8 +127,8 @@ def _texts(document: Document) -> Iterator[tuple[str, str]]:
 
 
 def write_document(document: Document, stream: BinaryIO, progress: Progress) -> list[str]:
+    story = _Story(document, illustrations(document, ".pdf", progress))
     progress.begin("Writing the report", len(document.blocks))
-    story = _Story(document)
     flowables = [
         story.paragraph(document.title, "title"),
         story.paragraph(document.subtitle, "lead"),
@@ -134,6 +136,8 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
         platypus.HRFlowable("100%", 2, lineCap="butt", color=ACCENT, spaceBefore=4),
     ]
     for block in document.blocks:
+        if isinstance(block, Grid) and len(block.columns[0].cells) > _MOST_ROWS_KEPT_WHOLE:
+            _let_split(flowables)
         flowables += story.flowables(block)
         progress.advance()
     pictures = [flowable for flowable in flowables if isinstance(flowable, _Picture)]
@@ -148,8 +152,16 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
         progress.advance()
     writer.compress_identical_objects()
     writer.write(stream)
-    words = [text for chart in document.charts for text in texts_of(chart)]
-    return unprintable([*words, *(text for text, _ in _texts(document))])
+    return unprintable([*words_in(document), *(text for text, _ in _texts(document))])
+
+
+def _let_split(flowables: list[Any]) -> None:
+    """Before a long table. ReportLab would keep all of it with its headings, and leave a gap."""
+    place = len(flowables)
+    while flowables[place - 1].getKeepWithNext():
+        place -= 1
+        flowables[place].keepWithNext = False
+    flowables.insert(place, platypus.CondPageBreak(5 * cm))
 
 
 def _pages(title: str, footer: Any, flowables: list[Any], progress: Progress) -> io.BytesIO:

@@ -35,11 +35,16 @@ def styles_of(book: Any) -> Style:
     return cache(lambda **properties: book.add_format({"valign": "top", **properties}))
 
 
+def within(text: str, most: int) -> str:
+    """Cut to a length as Excel counts it, in UTF-16 units, and without any broken letter."""
+    return text.encode("utf-16-le", "replace")[: 2 * most].decode("utf-16-le", "ignore")
+
+
 def put(sheet: Any, row: int, place: int, value: str | float, style: Any) -> None:
     """Text is never taken for a formula, a number or a link, and a gap is an empty cell."""
     if isinstance(value, str):
-        if len(value) > _LONGEST_TEXT // 2:  # Excel counts UTF-16 units, of two bytes each.
-            value = value.encode("utf-16-le")[: 2 * _LONGEST_TEXT].decode("utf-16-le", "ignore")
+        if len(value) > _LONGEST_TEXT // 2 or not value.isascii():
+            value = within(value, _LONGEST_TEXT)
         if value.startswith("<r>") and value.endswith("</r>"):
             # XlsxWriter would take this for its own markup and not escape it.
             sheet.write_rich_string(row, place, value[:1], value[1:2], value[2:], style)
@@ -77,7 +82,8 @@ def write_table(sheet: Any, table: Table, style: Style, progress: Progress) -> N
         # The heading shares its cell with a filter button.
         width = max(text_width(column.label) + 2, widest) + 3
         sheet.set_column(place, place, min(width, _WIDEST_COLUMN))
-        put(sheet, 0, place, column.label, style(**HEADER, align="left"))
+        side = {"align": "left"} if is_text else {"align": "right", "indent": 2}
+        put(sheet, 0, place, column.label, style(**HEADER, **side))
         columns.append((values, formats))
     for start in range(0, len(table.frame), _ROWS_A_STEP):
         part = slice(start, start + _ROWS_A_STEP)

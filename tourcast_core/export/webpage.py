@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import base64
+from collections.abc import Mapping
 from html import escape
 from itertools import groupby
 from typing import BinaryIO
 
-from tourcast_core.export.document import FIGURE_SIZE, Block, Document, Heading, Text, described
-from tourcast_core.export.figures import figure_bytes, texts_of
+from tourcast_core.chart import Chart
+from tourcast_core.export.document import Block, Document, Heading, Text, described
 from tourcast_core.export.fonts import unprintable
 from tourcast_core.export.grids import Grid
+from tourcast_core.export.illustrations import illustrations, words_in
 from tourcast_core.export.palette import ACCENT, BEST_FILL, INK, RULE, SOFT_INK, WARNING_FILL
 from tourcast_core.progress import Progress
 
@@ -42,7 +44,7 @@ th {{ vertical-align: bottom; border-bottom: 2px solid {INK} }}
 
 
 def write_document(document: Document, stream: BinaryIO, progress: Progress) -> list[str]:
-    blocks = list(enumerate(document.blocks))
+    blocks, drawings = list(enumerate(document.blocks)), illustrations(document, ".svg", progress)
     links = "".join(
         f'<a href="#part{place}">{escape(block.text)}</a> '
         for place, block in blocks
@@ -61,14 +63,14 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
     for listed, run in groupby(blocks, lambda pair: getattr(pair[1], "role", "") == "point"):
         stream.write(b"<ul>" * listed)
         for place, block in run:
-            stream.write(f"{_markup(block, place)}\n".encode())
+            stream.write(f"{_markup(block, place, drawings)}\n".encode())
             progress.advance()
         stream.write(b"</ul>" * listed)
     stream.write(b"</main></body></html>\n")
-    return unprintable(text for chart in document.charts for text in texts_of(chart))
+    return unprintable(words_in(document))
 
 
-def _markup(block: Block, place: int) -> str:
+def _markup(block: Block, place: int, drawings: Mapping[Chart, bytes]) -> str:
     match block:
         case Heading(text, level, new_page):
             page = ' class="page"' * new_page
@@ -79,7 +81,7 @@ def _markup(block: Block, place: int) -> str:
             return f'<p class="{role}">{escape(text)}</p>'
         case Grid():
             return _table(block)
-    drawing = base64.b64encode(figure_bytes(block, ".svg", FIGURE_SIZE)).decode()
+    drawing = base64.b64encode(drawings[block]).decode()
     return f'<img alt="{escape(described(block))}" src="data:image/svg+xml;base64,{drawing}">'
 
 

@@ -13,10 +13,10 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
-from tourcast_core.export.document import FIGURE_SIZE, Document, Heading, Text, described
-from tourcast_core.export.figures import figure_bytes, texts_of
+from tourcast_core.export.document import Document, Heading, Text, described
 from tourcast_core.export.fonts import unprintable
 from tourcast_core.export.grids import Grid
+from tourcast_core.export.illustrations import PAGE_WIDTH, fitted_width, illustrations, words_in
 from tourcast_core.export.palette import ACCENT, BEST_FILL, INK, RULE, SOFT_INK, WARNING_FILL
 from tourcast_core.progress import Progress
 
@@ -31,7 +31,7 @@ _ROLES = {
 # Size, space before and space after in points, and colour.
 _STYLES = {
     "Normal": (9.5, 0, 6, INK),
-    "Title": (26, 0, 6, INK),
+    "Title": (24, 0, 6, INK),
     "Heading 1": (16, 16, 6, ACCENT),
     "Heading 2": (14, 0, 4, INK),
     "Heading 3": (10.5, 10, 3, INK),
@@ -46,7 +46,7 @@ _STYLES = {
 
 
 def write_document(document: Document, stream: BinaryIO, progress: Progress) -> list[str]:
-    file = _blank(document.title)
+    file, pictures = _blank(document.title), illustrations(document, ".png", progress)
     file.add_paragraph(document.title, "Title")
     if document.subtitle:
         file.add_paragraph(document.subtitle, "Lead")
@@ -64,14 +64,19 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
                     file.add_paragraph(style="Small")
                 _table(file, block)
             case _:
-                picture = io.BytesIO(figure_bytes(block, ".png", FIGURE_SIZE))
-                placed = file.add_picture(picture, Cm(FIGURE_SIZE.width))._inline
+                picture = file.add_picture(io.BytesIO(pictures[block]))
+                # Word would cut off a picture that is taller than the page.
+                scale = Cm(fitted_width(picture.width, picture.height)) / picture.width
+                picture.width, picture.height = (
+                    round(scale * side) for side in (picture.width, picture.height)
+                )
+                placed = picture._inline
                 placed.attrib.update(dict.fromkeys(("distL", "distR"), "0"))
                 placed.docPr.set("descr", described(block))
         previous = block
         progress.advance()
     file.save(stream)
-    return unprintable(text for chart in document.charts for text in texts_of(chart))
+    return unprintable(words_in(document))
 
 
 def _add(parent: Any, tag: str, **values: str) -> Any:
@@ -116,7 +121,7 @@ def _table(file: Any, grid: Grid) -> None:
     table = file.add_table(0, len(grid.columns))
     table.autofit = False
     for column, share in zip(table.columns, grid.shares, strict=True):
-        column.width = Cm(FIGURE_SIZE.width * share)
+        column.width = Cm(PAGE_WIDTH * share)
     styles = ["TableFigure" if column.numeric else "TableText" for column in grid.columns]
     heading = [(column.label, False) for column in grid.columns]
     for number, cells in enumerate([heading, *grid.rows()]):

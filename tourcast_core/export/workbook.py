@@ -6,6 +6,7 @@ import io
 import re
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 import xlsxwriter
@@ -15,7 +16,7 @@ from tourcast_core import __version__
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.excel_charts import ChartSheets
 from tourcast_core.export.record import charts_left_out, foremost, record_of
-from tourcast_core.export.sheets import styles_of, write_table
+from tourcast_core.export.sheets import styles_of, within, write_table
 from tourcast_core.export.text import shortened
 from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Column, Result, Table
@@ -27,17 +28,15 @@ MOST_CHARTS, _MOST_CHART_ROWS = 200, 100_000
 
 def write_workbook(result: Result, stream: BinaryIO, progress: Progress) -> list[str]:
     """Return sentences on what was left out, which the About sheet holds too."""
-    tables = [*result.tables, *([_notes(result)] if result.notes else [])]
-    for table in tables:
-        if len(table.frame) > _MOST_ROWS or len(table.columns) > _MOST_COLUMNS:
-            raise TourCastError(
-                f"“{table.title}” is larger than an Excel sheet can be. "
-                "Save it as CSV, or choose fewer series."
-            )
+    whole = [*result.tables, *([_notes(result)] if result.notes else [])]
+    tables = [part for table in whole for part in _sheetfuls(table)]
     # Rows wait in a private folder, not in memory, until they are packed.
-    with tempfile.TemporaryDirectory(prefix="tourcast-") as folder, ExitStack() as sheets:
+    waiting = tempfile.TemporaryDirectory(prefix="tourcast-", ignore_cleanup_errors=True)
+    with waiting as folder, ExitStack() as sheets:
         packed = io.BytesIO()
-        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder})
+        book = xlsxwriter.Workbook(
+            packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        )
         sheets.callback(lambda: [sheet.row_data_fh.close() for sheet in book.worksheets()])
         maker = f"Made by TourCast {__version__}"
         book.set_properties({"title": shortened(result.title, 200), "comments": maker})
@@ -51,6 +50,14 @@ def write_workbook(result: Result, stream: BinaryIO, progress: Progress) -> list
     return remarks
 
 
+def _sheetfuls(table: Table) -> list[Table]:
+    """XlsxWriter would drop the cells past Excel's last row or column without a word."""
+    if len(table.columns) > _MOST_COLUMNS:
+        raise TourCastError(f"“{table.title}” is wider than an Excel sheet can be. Save it as CSV.")
+    starts = range(0, len(table.frame) or 1, _MOST_ROWS)
+    return [replace(table, frame=table.frame.iloc[row : row + _MOST_ROWS]) for row in starts]
+
+
 def _fill(book: Any, result: Result, tables: list[Table], progress: Progress) -> list[str]:
     titles = [table.title for table in tables] + ["Charts", "Chart data"] * bool(result.charts)
     *sheets, about = map(book.add_worksheet, _sheet_names([*titles, "About"]))
@@ -58,6 +65,7 @@ def _fill(book: Any, result: Result, tables: list[Table], progress: Progress) ->
     progress.begin("Writing the tables", sum(len(table.frame) for table in tables))
     for table, sheet in zip(tables, sheets, strict=False):
         write_table(sheet, table, style, progress)
+    sheets[next((k for k, t in enumerate(tables) if t.id == result.first_shown), 0)].activate()
     drawn = 0
     if charts := foremost(result.charts, MOST_CHARTS):
         progress.begin("Writing the charts", len(charts))
@@ -68,7 +76,8 @@ def _fill(book: Any, result: Result, tables: list[Table], progress: Progress) ->
             progress.advance()
     remarks = charts_left_out(drawn, len(result.charts))
     write_table(about, record_of(result, remarks), style, Progress())
-    return remarks
+    long = [table.title for table in result.tables if len(table.frame) > _MOST_ROWS]
+    return [*remarks, *(f"“{title}” fills its sheet, and goes on in the next." for title in long)]
 
 
 def _notes(result: Result) -> Table:
@@ -93,6 +102,4 @@ def _sheet_names(titles: list[str]) -> list[str]:
 
 
 def _shortened(words: str, ending: str) -> str:
-    # Excel counts UTF-16 units, of two bytes each.
-    kept = words.encode("utf-16-le")[: 2 * (_LONGEST_SHEET_NAME - len(ending))]
-    return kept.decode("utf-16-le", "ignore").rstrip("' ") + ending
+    return within(words, _LONGEST_SHEET_NAME - len(ending)).rstrip("' ") + ending

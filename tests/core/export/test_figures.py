@@ -41,10 +41,10 @@ def share_in(colour, chart):
     return np.all(np.abs(pixels - colour) < 0.01, axis=2).mean()
 
 
-def words(chart):
+def words(chart, size=None):
     """matplotlib draws letters as shapes, after a comment that holds their text."""
     builder = ElementTree.TreeBuilder(insert_comments=True)
-    root = ElementTree.fromstring(drawn(chart, ".svg"), ElementTree.XMLParser(target=builder))
+    root = ElementTree.fromstring(drawn(chart, ".svg", size), ElementTree.XMLParser(target=builder))
     return [node.text.strip() for node in root.iter(ElementTree.Comment)]
 
 
@@ -70,6 +70,21 @@ def test_a_figure_has_what_a_board_paper_needs():
     assert {"Title", "Finding.", "Visitors", "_Actual", "Source: The bureau"} <= set(found)
     assert {"2020", "1,500,000"} <= set(found)
     assert found.count("Shock") == 1
+
+
+def test_billions_are_written_out_and_their_labels_keep_apart():
+    chart = chart_of(Bars("", X, -1.1e9 * Y), y=Axis(categories=("a", "b", "c")))
+    assert {"-3 billion", "-1 billion", "0"} <= set(words(chart, PictureSize(width=17)))
+
+
+@pytest.mark.parametrize("kind", get_args(Layer))
+@pytest.mark.parametrize("width", [10, 25.4])
+def test_the_axes_words_stay_inside_the_margins(kind, width):
+    names = Axis("Market", categories=("A rather long name of a market",) * 3)
+    for x, y in ((names, Axis("Visitors")), (Axis("Visitors"), names)):
+        chart = chart_of(LAYERS[kind], x=x, y=y)
+        pixels = imread(io.BytesIO(drawn(chart, ".png", PictureSize(width=width, dpi=72))))
+        assert np.all(pixels[:, :16] == 1) and np.all(pixels[:, -16:] == 1)
 
 
 def test_the_view_fits_the_values_within_the_limits():

@@ -9,6 +9,7 @@ import pytest
 from matplotlib.font_manager import fontManager
 from pypdf import PdfReader
 
+from tourcast_core.chart import Axis, Bars, Chart
 from tourcast_core.errors import Cancelled
 from tourcast_core.export import document, export, lettering
 from tourcast_core.export.document import Heading, document_of
@@ -122,6 +123,26 @@ def test_a_wide_table_continues_below_with_its_names():
     grids = grids_of(Table.of_rows("t", "T", columns, [("A", *np.full(20, 1e7))]), 10)
     assert len(grids) > 1 and {grid.columns[0].label for grid in grids} == {"Series"}
     assert [c.label for g in grids for c in g.columns[1:]] == [c.label for c in columns[1:]]
+
+
+def test_no_column_is_left_by_itself_below_the_others():
+    columns = [SERIES, *(Column(f"c{n}", f"C{n}", Format.AMOUNT) for n in range(8))]
+    grids = grids_of(Table.of_rows("t", "T", columns, [("A", *np.full(8, 1e7))]), 10)
+    assert [len(grid.columns) for grid in grids] == [5, 5]
+
+
+def test_a_tall_chart_fits_words_page(result, tmp_path):
+    bars, names = Bars("", np.arange(60), np.ones(60)), Axis(categories=("A",) * 60)
+    chart = Chart("c", "Ranking", "", Axis(), names, (bars,))
+    export(replace(result, charts=(chart,)), tmp_path / "r.docx")
+    (picture,) = docx.Document(tmp_path / "r.docx").inline_shapes
+    assert picture.height.cm == pytest.approx(20) and picture.width.cm < 17
+
+
+def test_a_long_table_starts_on_the_page_where_there_is_room(result, tmp_path):
+    long = Table.of_rows("t", "Long", (SERIES,), [(f"Row {n}",) for n in range(44)])
+    export(replace(result, tables=(long,), charts=()), tmp_path / "r.pdf")
+    assert "Row 0" in PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
 
 
 def test_very_long_text_still_makes_a_pdf(result, tmp_path):

@@ -1,3 +1,4 @@
+import io
 from dataclasses import replace
 from datetime import datetime
 
@@ -5,9 +6,9 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
 
 from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Line, Points
-from tourcast_core.errors import TourCastError
 from tourcast_core.export import export, workbook
 from tourcast_core.periods import Period
 from tourcast_core.result import PERIOD, SERIES, Column, Format, Table
@@ -63,11 +64,28 @@ def test_any_title_makes_a_sheet(saved, result):
     ]
 
 
-def test_a_table_too_long_for_excel_is_refused_and_not_cut(saved, result):
-    frame = pd.DataFrame({"x": np.zeros(2**20)})
+def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(saved, result, monkeypatch):
+    monkeypatch.setattr(workbook, "_MOST_ROWS", 4)
+    frame = pd.DataFrame({"x": np.arange(9.0)})
     table = Table("t", "Long", (Column("x", "X", Format.AMOUNT),), frame)
-    with pytest.raises(TourCastError, match="Save it as CSV"):
-        saved(replace(result, tables=(table,)))
+    book = saved(replace(result, tables=(table,)))
+    found = [[cell.value for cell in book[name]["A"]] for name in ("Long", "Long (2)", "Long (3)")]
+    assert found == [["X", 0, 1, 2, 3], ["X", 4, 5, 6, 7], ["X", 8]]
+
+
+def test_a_full_sheet_ends_on_the_last_row_that_xlsxwriter_takes():
+    sheet = xlsxwriter.Workbook(io.BytesIO()).add_worksheet()
+    assert [sheet.write_number(workbook._MOST_ROWS + k, 0, 1) for k in (0, 1)] == [0, -1]
+
+
+def test_a_broken_letter_from_the_command_line_does_not_stop_it(saved, result):
+    table = Table("t", "T", (SERIES,), pd.DataFrame({"series": ["caf\udce9"]}, dtype=object))
+    assert saved(replace(result, tables=(table,)))["T"]["A2"].value == "caf?"
+
+
+def test_it_opens_on_the_table_that_suits_people(saved, result):
+    tables = result.table(), replace(result.table(), id="across", title="Across")
+    assert saved(replace(result, tables=tables, first_shown="across")).active.title == "Across"
 
 
 def test_periods_are_dates_and_names_that_look_like_them_are_not(saved, result):
