@@ -76,10 +76,13 @@ class Field:
 
     def _spell_item(self, item: Any) -> str:
         if isinstance(item, Settings):
-            return "(" + ", ".join(text for _, text in item.spelled()) + ")"
+            given = (f"{label}: {text}" for label, text in item.spelled() if text)
+            return f"({'; '.join(given)})"
         if isinstance(item, bool):
             return "Yes" if item else "No"
-        return self.choices[item] if self.choices else str(item)
+        if self.choices:
+            return self.choices[item]
+        return f"{item:,.15g}" if self.type is float else str(item)
 
 
 _TYPE_WORDS: dict[type, str] = {

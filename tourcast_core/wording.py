@@ -9,8 +9,10 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
-def amount(value: float) -> str:
+def amount(value: float, unit: str = "") -> str:
     """A quantity as a sentence would give it, without false precision."""
+    if unit.strip().casefold() in ("%", "percent", "per cent", "percentage"):
+        return f"{amount(value)}%"
     if abs(value) >= 1e6:
         size, word = (1e9, "billion") if abs(value) >= 1e9 else (1e6, "million")
         return f"{value / size:,.2f} {word}"

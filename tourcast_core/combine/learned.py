@@ -110,7 +110,8 @@ class RadialBasis(Learned):
         centres = inputs[spread_centres(inputs, min(2 * size, len(inputs)), seed)]
 
         def hidden(rows: Floats) -> Floats:
-            return np.exp(squared_distances(rows, centres) / (-2 * size * float(option) ** 2))
+            exponents: Floats = squared_distances(rows, centres) / (-2 * size * option**2)
+            return np.exp(exponents)
 
         # Ridge regression, with an intercept that bears no penalty.
         levels = hidden(inputs)

@@ -73,7 +73,8 @@ class SeasonalGrowth(Model, Fitted):
         season, year = history.frequency.season, history.frequency.per_year
         cycles, places = np.divmod(np.arange(horizon), season)
         years, repeated = (cycles + 1) * season / year, last_cycle(history.values, season)[places]
-        return repeated * (1 + yearly_growth(history) * years)
+        grown: Floats = repeated * (1 + yearly_growth(history) * years)
+        return grown
 
     def describe(self) -> str:
         return "the same season's last value, with growth"

@@ -10,7 +10,7 @@ from tourcast_core.export.document import document_of
 from tourcast_core.periods import Period
 from tourcast_core.planning.overrides import Override
 from tourcast_core.planning.targets import Target
-from tourcast_core.series import Series
+from tourcast_core.series import Kind, Series
 from tourcast_core.wording import amount
 
 RISING, FALLING = seasonal(growth=0.08), 5 * seasonal(growth=-0.04, seed=1)
@@ -43,13 +43,34 @@ def test_markets_with_no_total_are_not_passed_off_as_one():
     assert "for Falling, the largest series, is" in brief(report(MARKETS))
 
 
+def test_a_rate_is_given_in_per_cent():
+    rates = [
+        monthly(seasonal(seed=k) / 300, name=f"r{k}", kind=Kind.RATE, unit="%") for k in (0, 1)
+    ]
+    assert re.search(r"about [\d.]+% in 2015.* range is [\d.]+% to [\d.]+%", brief(report(rates)))
+    assert "Both series are expected" in brief(report(rates))
+
+
+def test_series_that_end_apart_share_a_table_and_no_growth_chart():
+    result = report([*MARKETS, monthly(seasonal(132), name="Later")])
+    assert result.table("volume").frame["2013"].notna().all()
+    assert "growth" not in [chart.id for chart in result.charts]
+    assert "of the 2 series" in brief(result)
+
+
+def test_the_record_spells_out_what_was_entered():
+    result = report(MARKETS[:1], targets=(Target(series="Rising", year="2015", value=1e6),))
+    spelled = dict(result.provenance.settings.spelled())
+    assert spelled["Targets"] == "(Series: Rising; Year: 2015; Target: 1,000,000)"
+
+
 def test_overrides_and_targets_are_in_its_figures_and_declared():
     override = Override(series="Rising", period="2015", value=400_000, reason="New route")
     target = Target(series="Rising", year="2015", value=1e6)
     result = report(MARKETS[:1], overrides=(override,), targets=(target,))
     assert "about 400,000 in 2015" in brief(result) and "One figure was set" in brief(result)
     tables = {s.title: [table.id for table in s.tables] for s in result.sections}
-    assert tables["Assumptions and method"] == ["overrides", "targets"]
+    assert tables["Assumptions and method"] == ["overrides"]
     assert tables["Scenarios and targets"] == ["targets"]
 
 
@@ -88,4 +109,4 @@ def test_regions_are_not_counted_as_markets_beside_their_own_parts():
     series = [monthly(own, name=name) for name, own in rows.items()]
     assert "of the 4 markets" in brief(report(series))
     regions = load("report").run(series, OutlookSettings(series=("Asia", "Europe")))
-    assert "of the 2 markets" in brief(regions)
+    assert "Both series are expected to grow" in brief(regions)

@@ -111,7 +111,7 @@ def requester(panel: Panel, settings: ForecastSettings) -> Requester:
     def request(series: Series, horizon: int) -> Request:
         own = [event for name, event in events if name in (None, series.name)]
         others = () if series.name in names else drivers
-        regressors = (
+        regressors: tuple[Regressor, ...] = (
             *occasions(own, settings.year_start),
             *(Explanatory.for_target(other, series) for other in others),
         )

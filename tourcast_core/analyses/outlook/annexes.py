@@ -151,7 +151,9 @@ def growths(outlook: Outlook) -> list[Growth]:
             if ledger.tree.tops[split.total] and page.shown.issuperset(split.parts[:-1].tolist())
         ]
         alike = {(ledger.series[row].unit, ledger.series[row].kind) for row in page.shown}
-        if not ledger.tree.splits and len(alike) == 1 and alike.pop()[1] is Kind.COUNT:
+        # Series that end at other times are on other pages, and would be missing from the whole.
+        alone = len(outlook.pages) == 1 and not ledger.tree.splits
+        if alone and len(alike) == 1 and alike.pop()[1] is Kind.COUNT:
             wholes = [("", shown, -1)]
         for name, rows, total in wholes if years.opening else ():
             before, after = page.yearly[:, years.opening - 1], page.yearly[:, -1]

@@ -174,7 +174,7 @@ class _Drawing:
         )
         start = max(start, int(np.isnan(page.yearly[row]).argmin()))
         figures, states = page.yearly[row, start:], years.states[row, start:]
-        low, high = years.bounds(page.yearly)[:2, row, start:]
+        low, high = page.yearly_bounds[:2, row, start:]
         places, layers = np.arange(figures.size), list[Layer]()
         looks = {
             ACTUAL: (Tone.MUTED, 1.0),

@@ -38,9 +38,10 @@ def headline(page: Page, row: int) -> str:
     place = int(ahead.argmax()) if ahead.any() else years.count - 1
     if np.isnan(value := page.yearly[row, place]):
         return "No year is covered from start to end. Forecast further ahead to see one."
-    low, high = map(amount, years.bounds(page.yearly)[:2, row, place])
+    unit = page.ledger.series[row].unit
+    low, high = (amount(bound, unit) for bound in page.yearly_bounds[:2, row, place])
     lead = "About" if page.ledger.series[row].kind is Kind.COUNT else "An average of"
-    said = f"{lead} {amount(value)} in {years.labels[place]} (likely {low} to {high})"
+    said = f"{lead} {amount(value, unit)} in {years.labels[place]} (likely {low} to {high})"
     aims = [
         _chance(aim)
         for aim in page.aims
@@ -78,10 +79,10 @@ def seasons(names: Sequence[str], year: Floats, series: Series) -> str:
 
 
 def rolling(page: Page, row: int, latest: float) -> str:
-    last = page.ledger.series[row].last
+    last, unit = page.ledger.series[row].last, page.ledger.series[row].unit
     if np.isnan(latest):
         return f"The year to {last} has gaps, so it has no figure."
-    return f"The year to {last} came to {amount(latest)}{_of_base(page, row, latest)}."
+    return f"The year to {last} came to {amount(latest, unit)}{_of_base(page, row, latest)}."
 
 
 def notes(outlook: Outlook) -> Iterator[Note]:

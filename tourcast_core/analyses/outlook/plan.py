@@ -27,6 +27,7 @@ from tourcast_core.result import Note
 from tourcast_core.series import Floats, Series
 
 Row = TypeVar("Row", Override, RecoveryPath, WhatIf, Target, Visit)
+_TABLES = ("overrides", "recoveries", "what_ifs", "targets", "visits")
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,10 @@ class Page:
         return self.years.figures(self.final)
 
     @cached_property
+    def yearly_bounds(self) -> Floats:
+        return self.years.bounds(self.yearly)
+
+    @cached_property
     def aims(self) -> list[Aim]:
         aims = []
         for target in self.settings.targets:
@@ -121,7 +126,17 @@ class Outlook:
         return [(page, row) for _, page, row in sorted(rows, key=lambda item: item[0])]
 
 
+def _check_typing(panel: Panel, settings: OutlookSettings) -> None:
+    """So that a slip is refused before the forecasts are made, and not after."""
+    typed = {row.series for table in _TABLES for row in getattr(settings, table) if row.series}
+    typed -= {one.name for one in panel.everything}
+    find_names(panel.everything, sorted(n for n in typed if not is_remainder(n.capitalize())))
+    if settings.base_year:
+        typed_year(settings.base_year, settings.year_start, "The base year")
+
+
 def outlook_of(panel: Panel, settings: OutlookSettings, progress: Progress) -> Outlook:
+    _check_typing(panel, settings)
     baseline, start = baseline_of(panel, settings, progress), settings.year_start
     series = [*panel.everything, *(one for s in baseline.sheets for one in s.ledger.series)]
     names, notes = {one.name for one in series}, list[Note]()
@@ -147,8 +162,7 @@ def outlook_of(panel: Panel, settings: OutlookSettings, progress: Progress) -> O
                     )
         return tuple(kept)
 
-    tables = ("overrides", "recoveries", "what_ifs", "targets", "visits")
-    changes: dict[str, Any] = {name: named(getattr(settings, name)) for name in tables}
+    changes: dict[str, Any] = {name: named(getattr(settings, name)) for name in _TABLES}
     settings = replace(settings, **changes)
     base = baseline.base_year
     if settings.base_year:

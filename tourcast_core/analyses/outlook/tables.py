@@ -130,7 +130,8 @@ class _Across:
     """Series down the side, and periods across the top."""
 
     def __init__(self, cells: Cells, remarks: Mapping[int, str]) -> None:
-        lines = np.flatnonzero(cells["across"])
+        shown = pd.Index(cells["period"]).isin(pd.unique(cells["period"][cells["across"]]))
+        lines = np.flatnonzero(shown)
         lines = lines[np.argsort(cells["day"][lines], kind="stable")]
         rows, self._names = pd.factorize(cells["series"])
         places, self._periods = pd.factorize(cells["period"][lines])

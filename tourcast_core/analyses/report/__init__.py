@@ -62,7 +62,7 @@ def _sections(
         _charts(plan, "years", series=lead),
     )
     volume, change, base = (plan.table(id) for id in ("volume", "change", "base"))
-    gaps = "Growth is left blank where the year before had collapsed, as it would mean nothing."
+    gaps = ", blank where that year had collapsed" if "remark" in change.frame else ""
     # What a total leaves is needed for the sums, but its rates are mostly noise.
     rates = [
         replace(
@@ -71,11 +71,10 @@ def _sections(
             columns=tuple(column for column in table.columns if column.key != "remark"),
             frame=table.frame[table.frame[SERIES.key].isin(paged)],
         )
-        for table, title in ((change, "Change on the year before"), (base, base.title))
+        for table, title in ((change, f"Change on the year before{gaps}"), (base, base.title))
     ]
     yield Section(
         "The outlook in figures",
-        (gaps,) if "remark" in change.frame else (),
         charts=_charts(plan, "growth"),
         tables=_ordered([replace(volume, title="The outlook"), *rates], summary),
     )

@@ -15,8 +15,9 @@ _MOST_BARS = 12
 def in_brief(record: Table, name: str) -> Iterator[str]:
     for error in record.frame.loc[record.frame["series"] == name, "error"].dropna():
         yield (
-            f"Tested on past periods, up to a year ahead, this method missed {name} by "
-            f"{error:.1%} on average. Neither the outlook nor its ranges allow for a new shock."
+            f"Tested up to a year ahead on past periods, any shocks included, this method missed "
+            f"{name} by {error:.1%} on average. Neither the outlook nor its ranges allow for a "
+            "new shock."
         )
 
 

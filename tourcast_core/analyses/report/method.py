@@ -40,10 +40,10 @@ def paragraphs(settings: OutlookSettings) -> Iterator[str]:
 
 
 def assumptions(settings: OutlookSettings) -> Iterator[Table]:
-    """Each table that the planner filled in. The outlook has a fuller one of the overrides."""
+    """Each table that the planner filled in. The outlook has fuller ones of two of them."""
     for field in fields_of(type(settings)):
         rows = getattr(settings, field.name)
-        if issubclass(field.type, Settings) and rows and field.name != "overrides":
+        if issubclass(field.type, Settings) and rows and field.name not in ("overrides", "targets"):
             columns = [Column(part.name, part.label) for part in fields_of(field.type)]
             cells = [[text for _, text in row.spelled()] for row in rows]
             yield Table.of_rows(field.name, field.label, columns, cells)

@@ -60,7 +60,8 @@ class Summary:
         subject = f"Forecasts of {count:,} series" if count > 1 else f"A forecast of {lead.name}"
         unit = lead.unit if all(one.unit == lead.unit for one in self._series.values()) else ""
         last = max((one.last for one in self._series.values()), key=lambda period: period.day)
-        return f"{subject}, from data up to {last}." + (f" Unit: {unit}." if unit else "")
+        plain = unit.casefold() in ("", "number")
+        return f"{subject}, from data up to {last}." + ("" if plain else f" Unit: {unit}.")
 
     def paragraphs(self) -> Iterator[str]:
         if self._ahead.empty:
@@ -68,13 +69,13 @@ class Summary:
             return
         whole = self._ahead[self._ahead["status"] == _FORECAST]
         first, last = (self._ahead if whole.empty else whole).iloc[0], self._ahead.iloc[-1]
-        name = self._lead.name
+        name, unit = self._lead.name, self._lead.unit
         if len(self.names) > 1 and name not in self._totals:
             name += ", the largest series,"
         yield (
             f"The outlook for {name} is {self._figure(first)}. The likely range is "
-            f"{amount(first['lo80'])} to {amount(first['hi80'])}, with one chance in five of "
-            "falling outside it."
+            f"{amount(first['lo80'], unit)} to {amount(first['hi80'], unit)}, with one chance "
+            "in five of falling outside it."
         )
         path = []
         if (opening := self._ahead.iloc[0]).name != first.name:
@@ -93,12 +94,11 @@ class Summary:
         if np.isfinite(share := row["of_base"]) and not np.isclose(share, 1 + change):
             beside.append(f"{share:.0%} of its {self._base} level")
         context = f", {' and '.join(beside)}" if beside else ""
-        return f"about {amount(row['value'])} in {row['period']}{context}"
+        return f"about {amount(row['value'], self._lead.unit)} in {row['period']}{context}"
 
     def _markets(self, year: str, key: str) -> pd.Series[float]:
-        rows = self._frame[
-            (self._frame["period"] == year) & ~self._frame["series"].isin(self._wholes)
-        ]
+        frame = self._frame[self._frame["status"] != _ACTUAL]
+        rows = frame[(frame["period"] == year) & ~frame["series"].isin(self._wholes)]
         return rows.set_index("series")[key].dropna().sort_values(ascending=False)
 
     def _growth(self, year: str) -> Iterator[str]:
@@ -108,7 +108,12 @@ class Summary:
         rising = int((changes > 0).sum())
         count = {0: "None", len(changes): "All"}.get(rising, f"{rising:,}")
         verb = "is" if rising < 2 else "are"
-        yield f"{count} of the {len(changes):,} markets {verb} expected to grow in {year}."
+        # Without a total, they may as well be nights and rooms as places.
+        noun = "markets" if self._wholes else "series"
+        subject = f"{count} of the {len(changes):,} {noun}"
+        if rising == len(changes) == 2:
+            subject = f"Both {noun}"
+        yield f"{subject} {verb} expected to grow in {year}."
         sizes = self._sizes[changes.index]
         notable = changes[sizes >= min(_SMALLEST_NAMED * sizes.sum(), sizes.median())]
         if len(notable) > 1 and notable.iloc[0] - notable.iloc[-1] >= 0.01:

@@ -15,6 +15,7 @@ from tourcast_core.planning.overrides import Override
 from tourcast_core.planning.scenarios import RecoveryPath, WhatIf
 from tourcast_core.planning.targets import Target, Visit
 from tourcast_core.planning.totals import Total
+from tourcast_core.progress import Progress
 from tourcast_core.project import History, Project, Source
 from tourcast_core.series import Kind, Series
 from tourcast_core.settings import fields_of
@@ -68,6 +69,16 @@ def test_a_remainder_comes_after_all_that_is_beneath_its_total():
     series = named(Total=A + B + C + 0.01 * D, c=C, X=A + B, a=A, b=B)
     names = run(series).table("volume").frame["series"]
     assert list(names) == ["Total", "c", "X", "a", "b", "Other"]
+
+
+@pytest.mark.parametrize(
+    "slip", [{"targets": (Target(series="z", year="2025", value=1),)}, {"base_year": "2019-03"}]
+)
+def test_a_slip_is_refused_before_anything_is_forecast(slip):
+    stages = []
+    with pytest.raises(TourCastError):
+        ANALYSIS.run(named(a=A[:77]), OutlookSettings(**slip), Progress(stages.append))
+    assert not stages
 
 
 def test_the_forecasts_years_are_the_outlooks():
