@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from enum import Enum
@@ -113,11 +114,15 @@ class Series:
 
     def trimmed(self) -> Series:
         """Without the gaps before the first value and after the last."""
+        if len(self) and not math.isnan(self.values[0] + self.values[-1]):
+            return self
         known = np.flatnonzero(~np.isnan(self.values))
         return self.part(int(known[0]), int(known[-1]) + 1) if known.size else self.part(0, 0)
 
     def between(self, since: Period | None, until: Period | None) -> Series:
         """The periods that lie wholly inside the bounds, which may be of any frequency."""
+        if since is None and until is None:
+            return self
         edges = self.first.days(len(self) + 1)
         start = int(np.searchsorted(edges[:-1], since.day)) if since else 0
         stop = int(np.searchsorted(edges[1:], (until + 1).day, "right")) if until else len(self)

@@ -72,7 +72,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._wanted: dict[str, _Worker] = {}
         self._alive: list[_Worker] = []  # dropping a running QThread aborts the process
-        self._way = RightOfWay()
+        self._way = RightOfWay(self)
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
 
@@ -109,7 +109,7 @@ class Jobs(QObject):
     def shut_down(self) -> None:
         for lane in list(self._wanted):
             self._drop(lane)
-        self._way.release()
+        self._way.end()
         for worker in self._alive:
             worker.wait()
         dismiss_resting()

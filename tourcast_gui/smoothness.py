@@ -1,52 +1,54 @@
 """Keeping Python's lock and its garbage collector from stalling the window."""
 
 import gc
+import math
 import sys
 import threading
 import time
 
-from PySide6.QtCore import QAbstractEventDispatcher, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 # The window takes the GIL back after each call into Qt. While a job runs Python code, it waits
 # this long every time.
 _SWITCH_SECONDS = 0.00002
-_LONGEST_WAIT_SECONDS = 0.2
+_PULSE_MILLISECONDS, _LATE_SECONDS, _LONGEST_WAIT_SECONDS = 5, 0.008, 0.2
 _NEVER = 1 << 30
 
 
-class RightOfWay:
-    """Lets jobs wait while the GUI thread has work, so that it need not share the GIL."""
+class RightOfWay(QObject):
+    """Lets jobs wait while the GUI thread has work, so that it need not share the GIL.
 
-    def __init__(self) -> None:
-        self._free = threading.Event()
-        self._free.set()
-        self._deadline = 0.0
+    A late timer is the sign of work. The dispatcher's `awake` and `aboutToBlock` are not: on
+    Linux, events are handled between the second and the first.
+    """
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._rested = threading.Condition()
+        self._last_rest = -math.inf
+        self._pulse = QTimer(self, interval=_PULSE_MILLISECONDS)
+        self._pulse.setTimerType(Qt.TimerType.PreciseTimer)
+        self._pulse.timeout.connect(lambda: self._rest(time.monotonic()))
 
     def begin(self) -> None:
-        self._take()
-        dispatcher = QAbstractEventDispatcher.instance()
-        dispatcher.awake.connect(self._take)
-        dispatcher.aboutToBlock.connect(self.release)
+        self._rest(time.monotonic() - _LATE_SECONDS)  # whoever starts a job is still at work
+        self._pulse.start()
 
     def end(self) -> None:
-        dispatcher = QAbstractEventDispatcher.instance()
-        dispatcher.awake.disconnect(self._take)
-        dispatcher.aboutToBlock.disconnect(self.release)
-        self.release()
+        self._pulse.stop()
+        self._rest(-math.inf)
 
     def give(self) -> None:
         """For a job's threads. A window that never rests holds them up only once."""
-        if not self._free.is_set():
-            self._free.wait(max(self._deadline - time.monotonic(), 0.0))
+        if _LATE_SECONDS <= (late := time.monotonic() - self._last_rest) < _LONGEST_WAIT_SECONDS:
+            with self._rested:
+                self._rested.wait(_LONGEST_WAIT_SECONDS - late)
 
-    def release(self) -> None:
-        self._free.set()
-
-    def _take(self) -> None:
-        if self._free.is_set():
-            self._deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
-            self._free.clear()
+    def _rest(self, when: float) -> None:
+        with self._rested:
+            self._last_rest = when
+            self._rested.notify_all()
 
 
 def favour_the_window(app: QGuiApplication) -> None:

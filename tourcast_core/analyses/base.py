@@ -99,6 +99,7 @@ class Panel:
 
 
 S = TypeVar("S", bound=Scope)
+_PREPARING = "Preparing the series"
 
 
 @dataclass(frozen=True)
@@ -110,17 +111,22 @@ class Analysis(Generic[S]):
     def run(
         self, series: Sequence[Series], settings: S | None = None, progress: Progress | None = None
     ) -> Result:
-        settings = settings or self.settings()
-        panel, notes = self.scoped(series, settings)
-        result = self.compute(panel, in_years_of(panel, settings), progress or Progress())
-        provenance = Provenance(self.id, settings, fingerprint(series), __version__)
+        settings, progress = settings or self.settings(), progress or Progress()
+        data = fingerprint(progress.each(_PREPARING, series))
+        panel, notes = self.scoped(series, settings, progress)
+        result = self.compute(panel, in_years_of(panel, settings), progress)
+        provenance = Provenance(self.id, settings, data, __version__)
         return replace(result, notes=(*notes, *result.notes), provenance=provenance)
 
-    def scoped(self, series: Sequence[Series], settings: S) -> tuple[Panel, list[Note]]:
-        return apply_scope(series, settings)
+    def scoped(
+        self, series: Sequence[Series], settings: S, progress: Progress
+    ) -> tuple[Panel, list[Note]]:
+        return apply_scope(series, settings, progress)
 
 
-def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Note]]:
+def apply_scope(
+    series: Sequence[Series], scope: Scope, progress: Progress | None = None
+) -> tuple[Panel, list[Note]]:
     """Cut every series to the scope's periods, then coarsen it."""
     find = name_finder(series)
     wanted = set(map(find, scope.series)) or {one.name for one in series}
@@ -131,7 +137,7 @@ def apply_scope(series: Sequence[Series], scope: Scope) -> tuple[Panel, list[Not
     marks = [(find(row.series) if row.series else None, row.mark(opens)) for row in scope.shocks]
     kept: list[Series] = []
     notes: list[Note] = []
-    for one in series:
+    for one in (progress or Progress()).each(_PREPARING, series):
         if own := tuple(mark for name, mark in marks if name in (None, one.name)):
             one = replace(one, marks=own)
         try:

@@ -64,9 +64,9 @@ def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Res
 
 class _Outlook(Analysis[OutlookSettings]):
     def scoped(
-        self, series: Sequence[Series], settings: OutlookSettings
+        self, series: Sequence[Series], settings: OutlookSettings, progress: Progress
     ) -> tuple[Panel, list[Note]]:
-        return choosing.scoped(series, settings)
+        return choosing.scoped(series, settings, progress)
 
 
 ANALYSIS = _Outlook("outlook", OutlookSettings, _compute)

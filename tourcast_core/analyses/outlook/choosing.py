@@ -9,22 +9,25 @@ from tourcast_core.analyses.base import Panel, apply_scope, find_names
 from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.analyses.forecast.together import Together, sums_in
 from tourcast_core.planning.totals import is_remainder, remainder_names
+from tourcast_core.progress import Progress
 from tourcast_core.result import Note
 from tourcast_core.series import Series
 
 
-def scoped(series: Sequence[Series], settings: ForecastSettings) -> tuple[Panel, list[Note]]:
+def scoped(
+    series: Sequence[Series], settings: ForecastSettings, progress: Progress
+) -> tuple[Panel, list[Note]]:
     """A remainder comes of forecasting its total, so that is chosen in its place."""
     own = {one.name.casefold() for one in series}
     asked = {name.strip().casefold() for name in settings.series} - own
     if not any(is_remainder(name.capitalize()) for name in asked):
-        return apply_scope(series, settings)
-    panel, _ = apply_scope(series, replace(settings, series=()))
+        return apply_scope(series, settings, progress)
+    panel, _ = apply_scope(series, replace(settings, series=()), progress)
     named = remainder_names(sums_in(panel, settings)[0], [one.name for one in panel.everything])
     totals = {name: one.total for one, name in named.items()}
     known = [*(replace(series[0], name=name) for name in totals), *series]
     chosen = tuple(totals.get(name, name) for name in find_names(known, settings.series))
-    return apply_scope(series, replace(settings, series=chosen))
+    return apply_scope(series, replace(settings, series=chosen), progress)
 
 
 def places_of(panel: Panel, together: Together, typed: Sequence[str]) -> dict[str, float]:
