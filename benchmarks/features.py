@@ -27,6 +27,7 @@ from tourcast_core.export import FORMATS
 ROUTES = ("window", "command", "api")
 SIZES = ("1", "daily", "100", "10000")
 _TOURCAST = (sys.executable, str(ROOT / "main.py"))
+_AS_INSTALLED = {"QT_QPA_PLATFORM": "offscreen", "PYTHONDONTWRITEBYTECODE": ""}
 # The cheapest model, so that an export's own time shows.
 _EXPORTED = "snaive"
 
@@ -65,7 +66,7 @@ def measure(command: Sequence[str], limit: float, **environment: str) -> Cost:
     process = psutil.Popen(
         command,
         cwd=ROOT,
-        env=os.environ | {"QT_QPA_PLATFORM": "offscreen"} | environment,
+        env=os.environ | _AS_INSTALLED | environment,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )

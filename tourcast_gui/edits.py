@@ -76,7 +76,7 @@ class Edits(QObject):
 
     def _attempt(self, step: str, edit: Callable[[Data], Data]) -> None:
         try:
-            self._session.edit_with(step, edit)
+            self._session.edit_with(step, lambda data, _: edit(data))
         except TourCastError as problem:
             self._session.report(problem)
 
@@ -84,7 +84,7 @@ class Edits(QObject):
         names, words = self._chosen()
 
         def take(corrected: Data) -> None:
-            self._session.edit_with(f"Correct {words}", lambda _: corrected)
+            self._session.edit_with(f"Correct {words}", lambda *_: corrected)
 
         ValuesDialog(self._window, self._data, names[0], take)
 
@@ -94,7 +94,7 @@ class Edits(QObject):
 
         def rename() -> None:
             if (name := self._data.free_name(line.text(), names[0])) != names[0]:
-                self._session.edit_with(f"Rename {words}", lambda d: d.renamed(names[0], name))
+                self._session.edit_with(f"Rename {words}", lambda d, _: d.renamed(names[0], name))
 
         Dialog(self._window, "Rename", "Rename", rename).present(
             label(f"New name of {words}"), line
@@ -115,7 +115,7 @@ class Edits(QObject):
         def group() -> None:
             name, dropped = self._data.free_name(line.text()), names if alone.isChecked() else []
             step = f"Sum into {shortened(name, 40)}"
-            self._session.edit_with(step, lambda d: d.grouped(name, names).without(dropped), name)
+            self._session.edit_with(step, lambda d, _: d.grouped(name, names).without(dropped))
 
         said = [label(one.text, "warning" if one.warning else "muted") for one in remarks]
         dialog = Dialog(self._window, "Sum into a group", "Sum", group)
@@ -135,7 +135,9 @@ class Edits(QObject):
         def coarsen() -> None:
             chosen, start = scales[scale.currentIndex()], month.currentIndex() + 1
             step = f"Make {words} {scale.currentText().lower()}"
-            self._session.edit_with(step, lambda data: data.rescaled(names, chosen, start))
+            self._session.edit_with(
+                step, lambda data, progress: data.rescaled(names, chosen, start, progress)
+            )
 
         form = QFormLayout()
         form.addRow("Periods", scale)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QWidget
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
 from tourcast_core.progress import Progress
-from tourcast_core.project import Project, Source
+from tourcast_core.project import Source
 from tourcast_gui.jobs import Job
 from tourcast_gui.session import Session
 from tourcast_gui.text import label
@@ -59,7 +59,7 @@ class Opening(QObject):
 
         def take(new: Source) -> None:
             step = f"Read {shortened(new.title, 40)} again"
-            session.edit(step, session.project.data.with_source(new, number))
+            session.edit_with(step, lambda data, _: data.with_source(new, number), len(new.used))
 
         self._read(replace(source, choices=source.choices or ImportChoices()), "Use", take, True)
 
@@ -97,17 +97,16 @@ class Opening(QObject):
         take(reading.source)
 
     def _add(self, source: Source) -> None:
-        session, data = self._session, self._session.project.data
-        if not data.sources:
+        session = self._session
+        if not session.project.data.sources:
             self._adopt(source)
             return
-        added = data.with_source(source)
-        session.edit(f"Add {shortened(source.title, 40)}", added)
-        session.select(next(name for key, name in added.names.items() if key not in data.names))
+        step = f"Add {shortened(source.title, 40)}"
+        session.edit_with(step, lambda data, _: data.with_source(source), len(source.used))
         self._announce(source)
 
     def _adopt(self, source: Source) -> None:
-        self._session.adopt(Project.of(source))
+        self._session.start_with(source)
         self._announce(source)
 
     def _announce(self, source: Source) -> None:

@@ -59,11 +59,14 @@ class Refreshing(Opening):
         if project.id != id or number >= len(project.data.sources):
             return  # undone while the file was being read
 
-        def work(_: Progress) -> list[Refresh]:
+        def work(progress: Progress) -> list[Refresh]:
             from tourcast_core.project.refresh import refreshed
 
             kept = refreshed(project, number, source)
-            return [kept, refreshed(project, number, source, False)] if kept.spliced else [kept]
+            ways = [kept, refreshed(project, number, source, False)] if kept.spliced else [kept]
+            for way in ways:
+                way.project.data.ready(progress)
+            return ways
 
         def done(ways: list[Refresh]) -> None:
             if session.project.data is project.data:

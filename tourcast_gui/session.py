@@ -7,6 +7,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
@@ -15,7 +16,7 @@ from tourcast_core.analyses import ANALYSES, Entry
 from tourcast_core.chart import Chart
 from tourcast_core.errors import TourCastError
 from tourcast_core.progress import Progress
-from tourcast_core.project import Data, History, Project
+from tourcast_core.project import Data, History, Project, Source
 from tourcast_gui.drafts import Drafts
 from tourcast_gui.jobs import Job, Jobs
 
@@ -29,6 +30,8 @@ FORECAST = "forecast"
 OUTLOOK = "outlook"
 TRACK = "track"
 _QUICK_TO_EDIT = 200  # series
+
+Edit = Callable[[Data, Progress], Data]
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,30 +122,48 @@ class Session(QObject):
         self._catch_up(before)
 
     def edit(self, step: str, data: Data) -> None:
+        """The first series that it adds to the list is selected."""
+        listed = self.project.data.names
         self.started.emit("")
         self.change(step, self.project.with_data(data))
+        if new := next((name for key, name in data.names.items() if key not in listed), None):
+            self.select(new)
         self.said.emit(f"{step}: done. Edit > Undo takes it back.")
 
-    def edit_with(self, step: str, edit: Callable[[Data], Data], select: str = "") -> None:
+    def edit_with(self, step: str, edit: Edit, adding: int = 0) -> None:
         """With many series it is a job, which is redone if the data changes meanwhile."""
         project = self.project
 
         def done(data: Data) -> None:
             if self.project.data is project.data:
                 self.edit(step, data)
-                if select:
-                    self.select(select)
             elif self.project.id == project.id:
-                self.edit_with(step, edit, select)
+                self.edit_with(step, edit, adding)
 
-        if len(project.series) <= _QUICK_TO_EDIT:
-            done(edit(project.data))
-        else:
-            self.jobs.start(Job(f"edit {step}", step, lambda _: edit(project.data).ready(), done))
+        self._prepare(step, len(project.series) + adding, partial(edit, project.data), done)
 
     def adopt(self, project: Project) -> None:
         """Replace what is open. Undo brings it back."""
         self.change(f"Open {project.name}", project)
+
+    def start_with(self, source: Source) -> None:
+        project = Project.of(source)
+        self._prepare(
+            f"Open {project.name}",
+            len(source.used),
+            lambda _: project.data,
+            lambda _: self.adopt(project),
+        )
+
+    def _prepare(
+        self, step: str, count: int, make: Callable[[Progress], Data], done: Callable[[Data], None]
+    ) -> None:
+        if count <= _QUICK_TO_EDIT:
+            done(make(Progress()))
+        else:
+            self.jobs.start(
+                Job(f"edit {step}", step, lambda progress: make(progress).ready(progress), done)
+            )
 
     def undo(self) -> None:
         self._travel(self.history.undo, f"Undone: {self.history.undoable}")

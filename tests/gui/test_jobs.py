@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from tests.gui import made
 from tourcast_gui import smoothness
 from tourcast_gui.app import application, wait_for_jobs
-from tourcast_gui.jobs import Job
+from tourcast_gui.jobs import Job, Jobs
 
 
 def hold(qtbot, window):
@@ -104,3 +104,11 @@ def test_old_garbage_is_collected_once_the_planner_looks_elsewhere(window):
     assert watch()
     application().applicationStateChanged.emit(Qt.ApplicationState.ApplicationInactive)
     assert not watch()
+
+
+def test_a_job_waits_while_the_window_is_busy_and_goes_on_when_it_rests(qtbot, monkeypatch):
+    monkeypatch.setattr(smoothness, "_LONGEST_WAIT_SECONDS", 60)
+    jobs, passed = Jobs(), threading.Event()
+    jobs.start(Job("lane", "", lambda progress: (progress.check(), passed.set())))
+    assert not passed.wait(0.1)  # this thread is the window's, and it has not rested
+    qtbot.waitUntil(lambda: passed.is_set() and jobs.idle)

@@ -55,8 +55,8 @@ def assemble(
         columns = [None] * values.shape[1]
     members = _members(layout, sizes) if None in columns else []
     for group in range(len(sizes)):
-        findings.progress.check()
         for column, ready in enumerate(columns):
+            findings.progress.check()
             if ready is not None:
                 if group in ready and timeline_of(group, column):
                     yield Run(group, column, *ready[group])

@@ -12,6 +12,7 @@ import numpy as np
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency, Period
+from tourcast_core.progress import Progress
 from tourcast_core.project.editing import (
     Remark,
     coarsened,
@@ -96,8 +97,10 @@ class Data:
             notes.append(Note(text, warning=True))
         return tuple(notes)
 
-    def ready(self) -> Data:
+    def ready(self, progress: Progress | None = None) -> Data:
         """With all that follows from the edits worked out, so that presenting it is quick."""
+        if "_derived" not in vars(self):
+            vars(self)["_derived"] = self._derive(progress or Progress())
         _ = self.series, self.keys, self.removed, self.notes
         return self
 
@@ -106,6 +109,9 @@ class Data:
 
     @cached_property
     def _derived(self) -> _Derived:
+        return self._derive(Progress())
+
+    def _derive(self, progress: Progress) -> _Derived:
         made, remarks, frequencies = derived = _Derived({}, {}, {})
         taken = {edit.name.casefold() for edit in self.edits.values() if edit.name}
 
@@ -120,7 +126,7 @@ class Data:
             made[key] = series
 
         for number, source in enumerate(self.sources):
-            for one in source.used:
+            for one in progress.each("Preparing the series", source.used):
                 add(f"{number}/{one.name}", one, source.title)
         for number, group in enumerate(self.groups):
             key = f"group/{number}"
@@ -175,15 +181,22 @@ class Data:
     def marked(self, names: Sequence[str], kind: Kind) -> Data:
         return self._changed([self.key(name) for name in names], kind=kind)
 
-    def rescaled(self, names: Sequence[str], scale: Frequency | None, year_start: int = 1) -> Data:
+    def rescaled(
+        self,
+        names: Sequence[str],
+        scale: Frequency | None,
+        year_start: int = 1,
+        progress: Progress | None = None,
+    ) -> Data:
         """Coarsened from the series as read, so that None brings its own periods back."""
         keys = [self.key(name) for name in names]
         plain = self._changed(keys, scale=None, year_start=1)
         if scale is None:
             return plain
+        checked = (progress or Progress()).each("Checking the series", names)
         changing = [
             key
-            for key, series in zip(keys, map(plain.named, names), strict=True)
+            for key, series in zip(keys, map(plain.ready(progress).named, checked), strict=True)
             if coarsened(series, scale, year_start).frequency is not series.frequency
         ]
         return plain._changed(changing, scale=scale, year_start=year_start)

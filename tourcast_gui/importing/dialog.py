@@ -25,7 +25,7 @@ from tourcast_gui.widgets.parts import Card, button, column, scrolling, size_to
 from tourcast_gui.widgets.settings_form import SettingsForm
 
 _LANE = "read again"
-_TYPING_MILLISECONDS = 450
+_TYPING_MILLISECONDS, _SETTLING_MILLISECONDS = 450, 60
 
 
 class ImportDialog(Dialog):
@@ -62,6 +62,10 @@ class ImportDialog(Dialog):
         size_to(self, 1240, 720)
         self.present(self.question, self._lay_out())
         self.show_reading(reading)
+        # The layout settles over several paints, and each would draw every cell again.
+        for part in (self.sheet.table, self.picker.chart):
+            part.setUpdatesEnabled(False)
+            QTimer.singleShot(_SETTLING_MILLISECONDS, part, partial(part.setUpdatesEnabled, True))
 
     def _lay_out(self) -> QWidget:
         left, whole = QSplitter(Qt.Orientation.Vertical), QSplitter()

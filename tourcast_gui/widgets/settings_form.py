@@ -26,53 +26,65 @@ class SettingsForm(QWidget):
         self, fields: Sequence[Field], series: Sequence[Series], fold: str = "Advanced"
     ) -> None:
         super().__init__()
-        self._fold = fold
-        self.editors = {
-            field.name: (RowsEditor if is_table(field) else editor_for)(field, series)
-            for field in fields
-        }
+        self._fold, self._fields, self._series = fold, fields, series
+        self._editors: dict[str, Editor] = {}
         self._values: dict[str, Any] = {}
         self.problem = label(role="error")
         self.toggle = tool("right", fold, "Settings that are seldom needed")
         self.toggle.setCheckable(True)
         self.toggle.toggled.connect(self._unfold)
-        self._advanced = self._section([e for e in self.editors.values() if e.field.advanced])
-        basic = self._section([e for e in self.editors.values() if not e.field.advanced])
-        layout = column(basic, self.toggle, self._advanced, None, on=self)
+        basic, self._advanced = QWidget(), QWidget()
+        layout = column(self.problem, basic, self.toggle, self._advanced, None, on=self)
         layout.setAlignment(self.toggle, Qt.AlignmentFlag.AlignLeft)
-        layout.insertWidget(0, self.problem)
         self._advanced.hide()
+        self._fill(basic, advanced=False)
         self.show_changes({})
+
+    @property
+    def editors(self) -> dict[str, Editor]:
+        self._fill_advanced()
+        return self._editors
 
     def show_changes(self, changes: Mapping[str, Any]) -> None:
         """Show these values, and the default of every other field."""
-        for name, editor in self.editors.items():
-            value = changes.get(name, editor.field.default)
-            if name not in self._values or value != self._values[name]:
-                self._values[name] = value
-                if not isinstance(value, TourCastError):
-                    editor.set_value(value)
+        for field in self._fields:
+            value = changes.get(field.name, field.default)
+            if field.name not in self._values or value != self._values[field.name]:
+                self._values[field.name] = value
+                self._show_value(field.name)
         problems = [str(value) for value in changes.values() if isinstance(value, TourCastError)]
         self.problem.setText("\n".join(problems))
         self.problem.setVisible(bool(problems))
-        hidden = sum(self.editors[name].field.advanced for name in changes)
+        hidden = sum(field.advanced for field in self._fields if field.name in changes)
         self.toggle.setText(f"{self._fold} ({hidden} changed)" if hidden else self._fold)
 
-    def _section(self, editors: Sequence[Editor]) -> QWidget:
-        section = QWidget()
+    def _show_value(self, name: str) -> None:
+        if name in self._editors and not isinstance(self._values[name], TourCastError):
+            self._editors[name].set_value(self._values[name])
+
+    def _fill_advanced(self) -> None:
+        """Not before they are needed, as most of a form's making is theirs."""
+        if self._advanced.layout() is None:
+            self._fill(self._advanced, advanced=True)
+            for field in self._fields:
+                if field.advanced:
+                    self._show_value(field.name)
+
+    def _fill(self, section: QWidget, advanced: bool) -> None:
         form = QFormLayout(section)
         form.setContentsMargins(0, 0, 2, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for editor in editors:
-            name = label(editor.field.label)
-            name.setToolTip(tip(editor.field.help))
+        for field in (field for field in self._fields if field.advanced == advanced):
+            make = RowsEditor if is_table(field) else editor_for
+            editor = self._editors[field.name] = make(field, self._series)
+            name = label(field.label)
+            name.setToolTip(tip(field.help))
             name.setFixedWidth(_LABEL_WIDTH)
-            name.setMinimumHeight(editor.sizeHint().height())
             form.addRow(name, editor)
+            name.setMinimumHeight(editor.sizeHint().height())
             if isinstance(editor, RowsEditor):
                 form.addRow(editor.summary)
             editor.edited.connect(partial(self._read, editor))
-        return section
 
     def _read(self, editor: Editor) -> None:
         value = editor.entry()
@@ -80,5 +92,6 @@ class SettingsForm(QWidget):
         self.edited.emit(editor.field.name, value)
 
     def _unfold(self, unfolded: bool) -> None:
+        self._fill_advanced()
         self._advanced.setVisible(unfolded)
         self.toggle.setIcon(theme.icon("down" if unfolded else "right"))

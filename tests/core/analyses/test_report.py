@@ -109,4 +109,4 @@ def test_regions_are_not_counted_as_markets_beside_their_own_parts():
     series = [monthly(own, name=name) for name, own in rows.items()]
     assert "of the 4 markets" in brief(report(series))
     regions = load("report").run(series, OutlookSettings(series=("Asia", "Europe")))
-    assert "Both series are expected to grow" in brief(regions)
+    assert "Both markets are expected to grow" in brief(regions)

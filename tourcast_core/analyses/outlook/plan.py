@@ -210,9 +210,9 @@ def planned(
     series: Sequence[Series], settings: OutlookSettings, progress: Progress | None = None
 ) -> list[Planned]:
     """The outlook of each chosen series and remainder, at the scale of the data."""
-    found = []
-    panel, _ = scoped(series, settings)
-    outlook = outlook_of(panel, in_years_of(panel, settings), progress or Progress())
+    found, progress = [], progress or Progress()
+    panel, _ = scoped(series, settings, progress)
+    outlook = outlook_of(panel, in_years_of(panel, settings), progress)
     for page, row in outlook.listed:
         one, model = page.ledger.series[row], page.sheet.forecasts[row].values
         final = page.final[row, -model.size :]

@@ -78,7 +78,7 @@ def test_a_slip_is_refused_before_anything_is_forecast(slip):
     stages = []
     with pytest.raises(TourCastError):
         ANALYSIS.run(named(a=A[:77]), OutlookSettings(**slip), Progress(stages.append))
-    assert not stages
+    assert {status.stage for status in stages} == {"Preparing the series"}
 
 
 def test_the_forecasts_years_are_the_outlooks():
