@@ -14,6 +14,8 @@ from tourcast_core.errors import TourCastError
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
+        # Jobs already use every core, and their matrices are too small to gain from more threads.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         compiling = logging.getLogger("tourcast_core.kernel_cache")
         compiling.setLevel(logging.INFO)
         compiling.addHandler(_FirstRunNote())
