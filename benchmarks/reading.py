@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import SHARED, best_time, report
+from benchmarks.harness import SHARED, best_time, row
 from tourcast_core.importing import read_file
 
 _OPEN = "import pathlib, sys, tourcast_core.importing as i; i.preview(pathlib.Path(sys.argv[1]))"
@@ -38,7 +38,8 @@ def speed() -> None:
             peak = tracemalloc.get_traced_memory()[1] / 1e6
             tracemalloc.stop()
             task = f"Reading {rows:,} rows into series of {shape} ({peak:.0f} MB)"
-            report(task, ours, "read_csv", theirs)
+            ratio = f"{ours / theirs:.1f} times slower"
+            row(task, f"{ours * 1e3:.0f} ms", "read_csv", f"{theirs * 1e3:.0f} ms", ratio)
 
 
 def published() -> None:

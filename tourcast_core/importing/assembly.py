@@ -50,7 +50,7 @@ def assemble(
     if not layout.axis.lacks:
         check_series(file, len(sizes) * values.shape[1])
     if len(sizes) > 1 and not layout.axis.lacks and not layout.timeline.is_mixed:
-        columns = [_all_at_once(layout, figures, findings) for figures in values.T]
+        columns = [_all_at_once(layout, *one, findings) for one in enumerate(values.T)]
     else:
         columns = [None] * values.shape[1]
     members = _members(layout, sizes) if None in columns else []
@@ -58,8 +58,8 @@ def assemble(
         for column, ready in enumerate(columns):
             findings.progress.check()
             if ready is not None:
-                if group in ready and timeline_of(group, column):
-                    yield Run(group, column, *ready[group])
+                if (run := ready.get(group)) and timeline_of(group, column):
+                    yield run
                 continue
             figures = values[members[group], column]
             known = ~np.isnan(figures)
@@ -78,15 +78,15 @@ def _members(layout: Layout, sizes: Integers) -> list[Integers]:
 
 
 def _all_at_once(
-    layout: Layout, figures: Floats, findings: Findings
-) -> dict[int, tuple[Period, Floats]] | None:
-    """The first period and values of each group that has any, or None if a period is repeated."""
+    layout: Layout, column: int, figures: Floats, findings: Findings
+) -> dict[int, Run] | None:
+    """The run of each group that has any figure, or None if a period is repeated."""
+    findings.progress.check()
     timeline, groups = layout.timeline, layout.groups
     origin = timeline.periods[timeline.starts.argmin()]
-    steps = ((timeline.starts - origin.start) // origin.frequency.step)[
-        take(timeline.of_row, layout.rows)
-    ]
-    firsts, lasts = np.full(groups.max() + 1, steps.max() + 1), np.full(groups.max() + 1, -1)
+    places = (timeline.starts - origin.start) // origin.frequency.step
+    steps, count = places[take(timeline.of_row, layout.rows)], groups.max() + 1
+    firsts, lasts = np.full(count, places.max() + 1), np.full(count, -1)
     if not (known := ~np.isnan(figures)).all():
         groups, steps, figures = groups[known], steps[known], figures[known]
     np.minimum.at(firsts, groups, steps)
@@ -103,7 +103,7 @@ def _all_at_once(
     periods = {first: origin + first for first in np.unique(firsts).tolist()}
     spans = zip(firsts.tolist(), lengths.tolist(), ends.tolist(), strict=True)
     return {
-        group: (periods[first], filled[end - length : end])
+        group: Run(group, column, periods[first], filled[end - length : end])
         for group, (first, length, end) in enumerate(spans)
         if length
     }
@@ -172,6 +172,7 @@ class _Cells:
                 earlier = self.rows[(positions == positions[at]).argmax()]
                 raise self._clash(first + positions[at], earlier, self.rows[at])
             findings.assume(REPEATS[rule], "repeats", rule)
+        filled.flags.writeable = False
         return first, filled
 
     def _clash(self, period: Period, earlier: int, later: int) -> TourCastError:

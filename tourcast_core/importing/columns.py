@@ -54,6 +54,7 @@ class Sorter:
         grid, values, texts = self.axis.grid, list[int](), list[int]()
         last = max((at for at, is_numeric in enumerate(numeric) if is_numeric), default=0)
         for column, is_numeric in enumerate(numeric):
+            self.findings.progress.check()
             if (
                 column in self.axis.columns
                 or not (cells := take(grid.cells[:, column], self.rows)).any()

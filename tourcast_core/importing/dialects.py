@@ -18,13 +18,14 @@ _ROMAN_PART = re.compile(r"(?:(\d{4})[ ./-]*)?([IVX]{1,4})\.?(?:[ /-]*(\d{4})\.?
 _SHORT_YEAR = re.compile(
     r"(1[0-3]\d|[1-9]\d)((?: ?年.*)|(?:[-/.M]\d\d?){1,2}|(?:[01]\d(?:\d\d)?)|)"
 )
+_NUMBERED_KW = re.compile(r"\d{4}KW(\d\d)")
 _YEAR = re.compile(r"\d{4}")
 
 
 def standardised(grid: Grid, findings: Findings) -> Grid:
     for _ in range(2):
         for column in range(min(grid.cells.shape[1], _LINES)):
-            texts = [grid.word(content) for content in grid.sample(column)]
+            texts = grid.words(grid.sample(column))
             if (
                 rewrite := _counted_parts(texts)
                 or _octobers(texts)
@@ -42,8 +43,8 @@ def translated(grid: Grid, has_months: bool) -> Grid:
     """
     for view in (grid, grid.turn()):
         for column in range(min(view.cells.shape[1], _LINES)):
-            texts = [view.word(content) for content in view.sample(column)]
-            stems = {stem for text in texts if words.LETTER.search(stem := _stem(text))}
+            texts = view.words(view.sample(column))
+            stems = set(map(_stem, filter(words.LETTER.search, texts)))
             if not 12 <= len(stems) <= 18:
                 continue
             known = {part.month for stem in stems if (part := read_part(stem))}
@@ -66,10 +67,10 @@ def _in_english(months: dict[str, int], text: str) -> str:
 
 def _counted_parts(texts: list[str]) -> Callable[[str], str] | None:
     """Roman numerals, and KW, count quarters if they stop at four."""
-    weeks = {int(found[1]) for text in texts if (found := re.fullmatch(r"\d{4}KW(\d\d)", text))}
+    weeks = {int(found[1]) for found in map(_NUMBERED_KW.fullmatch, texts) if found}
     if weeks and max(weeks) <= 4:
         return lambda text: text.replace("KW", "Q")
-    romans = [found for text in texts if (found := _ROMAN_PART.fullmatch(text))]
+    romans = list(filter(None, map(_ROMAN_PART.fullmatch, texts)))
     numerals = {found[2] for found in romans}
     # Beside a year they are no list's numbering, so the months need not all be there.
     some_months = len(numerals) > 4 and all(found[1] or found[3] for found in romans)
@@ -100,7 +101,7 @@ def _era(
     grid: Grid, column: int, texts: list[str], findings: Findings
 ) -> Callable[[str], str] | None:
     """Years of two or three digits: Taiwan's, or western ones cut short."""
-    short = [found for text in texts if (found := _SHORT_YEAR.fullmatch(text))]
+    short = list(filter(None, map(_SHORT_YEAR.fullmatch, texts)))
     if not short:
         return None
     before = texts[: texts.index(short[0][0])]
@@ -108,7 +109,7 @@ def _era(
     years = sorted({int(found[1]) for found in short})
     signed = all("年" in found[2] for found in short)
     bare = not any(found[2] for found in short)
-    chinese = any(re.search("[一-鿿]", text) for text in texts)
+    chinese = bool(re.search("[一-鿿]", "".join(texts)))
     steady = years[-1] - years[0] < len(years) + 2
     if not signed:
         others = sum(text[0].isdecimal() for text in texts) - len(short)

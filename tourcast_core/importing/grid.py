@@ -107,9 +107,14 @@ class Grid:
     def distinct(self, cells: Integers) -> Integers:
         """The contents that occur, in order of appearance and without the blank."""
         flat = cells.ravel("K")
-        few = len(flat) < 100  # for which pandas' own set-up takes the longest
-        found = np.array([*dict.fromkeys(flat.tolist())], np.int64) if few else pd.unique(flat)
+        if len(flat) < 200:  # pandas' own set-up would take the longest
+            return np.fromiter(dict.fromkeys(filter(None, flat.tolist())), np.int64)
+        found = pd.unique(flat)
         return np.asarray(found[found != BLANK])
+
+    def occurring(self, cells: Integers) -> Integers:
+        """`distinct` in no useful order, which is far quicker for a long column."""
+        return np.flatnonzero(np.bincount(cells, minlength=1)[1:]) + 1
 
     def sample(self, column: int) -> Integers:
         """The first few distinct contents of a column."""

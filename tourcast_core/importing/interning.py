@@ -45,26 +45,28 @@ class GridBuilder:
         while self._blocks:
             place, block = self._blocks.pop()
             cells[place, : block.shape[1]] = block
-        varied = []
+        varied, figures = [], list[Spellings]()
         for at in list(self._columns):
             self._progress.check()
             places, pieces = zip(*self._columns.pop(at), strict=True)
             texts = np.concatenate(pieces)
             if _are_figures(texts[:_COMPARED]):
-                own = opens_with_digit(texts)
-                varied.append((at, places, own, texts[own], self._interned(texts[~own])))
+                others = np.flatnonzero(~opens_with_digit(texts))
+                figures.append(np.delete(texts, others) if len(others) else texts)
+                varied.append((at, places, others, self._interned(texts[others])))
             else:
                 _put(cells[:, at], places, self._interned(texts))
         contents, merged, spaces = self._trimmed()
         indents = spaces[cells] if spaces.any() else None
         cells = merged[cells] if len(contents) < len(merged) else cells
         size = len(contents)
-        for at, places, own, texts, others in varied:
-            codes = np.empty(len(own), np.int64)
-            codes[own], codes[~own] = np.arange(size, size := size + len(texts)), merged[others]
+        for texts, (at, places, others, interned) in zip(figures, varied, strict=True):
+            codes = np.arange(size, size := size + len(texts))
+            if len(others):
+                codes = np.insert(codes, others - np.arange(len(others)), merged[interned])
             _put(cells[:, at], places, codes)
-        figures = np.concatenate([np.empty(0, "S8"), *(texts for *_, texts, _ in varied)])
-        return Grid(self._file, sheet, separator, contents, cells, figures=figures, indents=indents)
+        spelled = np.concatenate([np.empty(0, "S8"), *figures])
+        return Grid(self._file, sheet, separator, contents, cells, figures=spelled, indents=indents)
 
     def _room(self, height: int, width: int) -> slice:
         self._progress.check()

@@ -35,15 +35,16 @@ class Description(NamedTuple):
 
 
 def kinds_of(described: Sequence[Description]) -> list[Kind]:
-    texts = {text for parts, _ in described for text in parts} | {one.unit for one in described}
+    texts = set[str]().union(*(parts for parts, _ in described), (unit for _, unit in described))
     rates = {text for text in texts if words.RATE.search(words.fold(text))}
+    count = Kind.COUNT  # An Enum's member is slow to look up.
     return [
         Kind.RATE
         if unit in rates
         or not rates.isdisjoint(parts)
         # Days are a mean length of stay; persons under that heading are counted by it.
         or (unit.lower() == "days" and "length of stay" in " ".join(parts).lower())
-        else Kind.COUNT
+        else count
         for parts, unit in described
     ]
 

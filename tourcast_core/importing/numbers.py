@@ -5,20 +5,22 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tourcast_core.importing.choices import ImportChoices, named
+from tourcast_core.importing.choices import named
 from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.grid import Grid, take
 from tourcast_core.importing.numerals import LONGEST, parse_number, parse_numbers
 from tourcast_core.series import Flags, Floats, Integers
 
 
-class Sort(IntEnum):
-    """EMPTY is a blank cell or a mark for no figure."""
+class Sort:
+    """EMPTY is a blank cell or a mark for no figure.
+
+    Plain numbers, because NumPy takes twenty times as long to compare an array with an Enum.
+    """
 
     EMPTY = 0
     NUMBER = 1
@@ -44,12 +46,15 @@ class Numbers:
     dashes: Flags
 
     @staticmethod
-    def of(grid: Grid, choices: ImportChoices) -> Numbers:
+    def of(grid: Grid, findings: Findings) -> Numbers:
+        choices = findings.choices
         point, comma = np.empty(grid.size), np.empty(grid.size)
         for start in range(0, len(grid.contents), _BLOCK):
+            findings.progress.check()
             block = slice(start, min(start + _BLOCK, len(grid.contents)))
             point[block], comma[block] = _values(grid.contents[block].tolist())
         for start in range(0, len(grid.figures), _BLOCK):
+            findings.progress.check()
             block = slice(len(grid.contents) + start, len(grid.contents) + start + _BLOCK)
             point[block], comma[block] = parse_numbers(grid.figures[start : start + _BLOCK])
         sorts, dashes = np.full(grid.size, Sort.NUMBER, np.int8), np.zeros(grid.size, bool)

@@ -57,7 +57,7 @@ def probe(grid: Grid, numbers: Numbers, column: int, chosen: bool = False) -> Pr
     numeric = numbers.sorts[contents] == Sort.NUMBER
     amounts = numbers.with_point[contents[numeric]]
     heading = ""
-    for text, is_number in zip(map(grid.word, contents), numeric.tolist(), strict=True):
+    for text, is_number in zip(map(grid.word, contents.tolist()), numeric.tolist(), strict=True):
         if is_number or read_period(text) or read_part(text):
             break
         heading = words.fold(text)
@@ -67,10 +67,10 @@ def probe(grid: Grid, numbers: Numbers, column: int, chosen: bool = False) -> Pr
         return found
     if figures := len(amounts) > 3 and len(amounts) * 2 > len(contents):
         # Most columns are plain figures, which a few of their cells show.
-        some = np.flatnonzero(numeric)[:: max(len(amounts) // 6, 1)]
-        if not any(read_period(grid.word(contents[at])) for at in some):
+        some = contents[numeric][:: max(len(amounts) // 6, 1)]
+        if not any(map(read_period, grid.words(some))):
             return None
-    texts = [grid.word(content) for content in contents.tolist()]
+    texts = grid.words(contents)
     if not figures and (found := _days(column, heading, texts)):
         return found
     readings = [read_period(text) for text in texts]

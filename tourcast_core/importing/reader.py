@@ -117,17 +117,20 @@ def read_book(book: Book, findings: Findings) -> Imported:
 
 
 def _survey(grid: Grid, findings: Findings) -> tuple[Numbers, list[Axis]]:
-    grid, choices = standardised(grid, findings), findings.choices
-    axes = find_tables(grid, numbers := Numbers.of(grid, choices), choices)
+    def tables_in(grid: Grid) -> tuple[Numbers, list[Axis]]:
+        numbers = Numbers.of(grid, findings)
+        return numbers, find_tables(grid, numbers, findings.choices)
+
+    numbers, axes = tables_in(grid := standardised(grid, findings))
     has_months = any(axis.frequency is not Frequency.YEARLY for axis in axes)
     if (english := translated(grid, has_months)) is not grid:
-        axes = find_tables(english, numbers := Numbers.of(english, choices), choices)
+        numbers, axes = tables_in(english)
     dated = [axis for axis in axes if not axis.single_period]
     if all(axis.frequency is Frequency.YEARLY for axis in dated):
         parted = english if dated else separated(english, has_years=False)
         parted = separated(english, has_years=True) if parted is english else parted
         if parted is not english:
-            axes = find_tables(parted, numbers := Numbers.of(parted, choices), choices)
+            numbers, axes = tables_in(parted)
     findings.progress.advance()
     return numbers, axes
 
@@ -172,6 +175,7 @@ def _series(book: Book, families: list[Family], findings: Findings) -> tuple[Ser
         source = sources.get(family.sheet) or any_source
         kinds = [Kind.RATE] * len(names) if family.is_of_rates else kinds_of(described)
         for name, piece, kind in zip(names, family.pieces, kinds, strict=True):
+            findings.progress.check()
             if not (findings.choices.exclude and findings.drops(name)):
                 one = piece.description
                 label = one.label or name

@@ -38,7 +38,7 @@ def _dated(axis: Axis, numbers: Numbers) -> Flags:
     grid = axis.grid
     cells = grid.cells[:, axis.columns[-1]]
     dated = numbers.sorts == Sort.NUMBER
-    for content in grid.distinct(cells).tolist():
+    for content in grid.occurring(cells).tolist():
         if not dated[content]:
             text = grid.word(content)
             dated[content] = bool(read_period(text) or read_part(text) or read_day(text))
@@ -46,10 +46,9 @@ def _dated(axis: Axis, numbers: Numbers) -> Flags:
 
 
 def _yearlike(amounts: Floats) -> Flags:
-    years = np.where(
-        amounts > 1e7, amounts // 10_000, np.where(amounts > 1e5, amounts // 100, amounts)
-    )
-    return np.asarray((amounts % 1 == 0) & (abs(years - 2000) < 100) | (abs(amounts - 2550) < 50))
+    years = np.floor(amounts / np.where(amounts > 1e7, 10_000, np.where(amounts > 1e5, 100, 1)))
+    whole = amounts == np.floor(amounts)
+    return np.asarray(whole & (abs(years - 2000) < 100) | (abs(amounts - 2550) < 50))
 
 
 def _other_axes(axis: Axis, numbers: Numbers, dated: Flags) -> list[int]:
