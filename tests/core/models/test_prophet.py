@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -80,3 +81,19 @@ def test_stan_failing_to_start_is_not_blamed_on_the_data(monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", blocked)
     with pytest.raises(FitError, match=r"could not run.*Permission denied"):
         Prophet().fit(wave())
+
+
+@pytest.mark.parametrize("frequency", [f for f in Frequency if f.season > 1])
+def test_its_shortest_history_has_seasons_even_in_1800(frequency):
+    steps = np.arange(Prophet().minimum_length(frequency))
+    values = 100 + 10 * np.cos(2 * np.pi * steps / frequency.season) + np.sin(steps**2)
+    assert "seasons" in Prophet().fit(Series("A", Period.of(frequency, 1800), values)).describe()
+
+
+def test_fits_side_by_side_equal_those_made_in_turn():
+    def forecast(series):
+        return Prophet().fit(series).forecast(series, 3).tolist()
+
+    panel = [wave().with_values(wave().values + 50 * k) for k in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(forecast, panel)) == list(map(forecast, panel))
