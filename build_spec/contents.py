@@ -1,5 +1,6 @@
 """What PyInstaller gathers that TourCast has no use for."""
 
+import os
 import pickle
 import re
 import subprocess
@@ -12,7 +13,8 @@ Entry = tuple[str, str, str]  # its name in the app, its source, and its kind
 UNUSED_MODULES = [
     *("readline", "tkinter", "curses", "sqlite3", "setuptools", "pygments", "yaml", "rich"),
     *("hypothesis", "mypy", "openpyxl", "pytest", "_pytest", "statsmodels"),
-    *("PySide6.QtNetwork", "PySide6.QtDBus", "PIL._avif"),
+    *("PySide6.QtNetwork", "PySide6.QtDBus", "PIL._avif", "lxml.objectify", "psutil"),
+    *("scipy.integrate", "scipy.interpolate", "scipy.ndimage", "scipy.signal", "scipy.stats"),
 ]
 
 _UNUSED_FILES = re.compile(
@@ -26,7 +28,9 @@ _UNUSED_FILES = re.compile(
             r"^PySide6/.*plugins/platforms/libq(eglfs|linuxfb|minimal|vnc|vkkhr)",
             r"^PySide6/.*plugins/platformthemes/libqgtk",  # brings all of GTK
             r"^PySide6/opengl32sw",
-            r"^holidays/locale/.*\.pot?$",
+            r"^PySide6/.*plugins/imageformats/(lib)?q(gif|tga|tiff|wbmp|webp)\.",
+            r"^holidays/locale/(?!en_US/.*\.mo$)",  # Feasts are looked up by their English names.
+            r"^matplotlib/mpl-data/fonts/ttf/(cm|STIX|DejaVuSerif|DejaVuSansMono)",
             r"^matplotlib/mpl-data/sample_data/",
             # The user's own copies must match their graphics driver and their font settings.
             r"^lib(stdc\+\+|gcc_s|fontconfig|freetype)\.so",
@@ -42,14 +46,21 @@ _UNUSED_WORDS = (
 
 
 def needed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    gathered = {Path(name) for name, _, _ in (*binaries, *datas)}
     binaries, datas = (
         [entry for entry in entries if not _UNUSED_FILES.search(Path(entry[0]).as_posix())]
         for entries in (binaries, datas)
     )
     if sys.platform == "linux":
         binaries = _still_linked(binaries)
-    kept = {Path(name).name for name, _, kind in (*binaries, *datas) if kind != "SYMLINK"}
-    return binaries, [e for e in datas if e[2] != "SYMLINK" or Path(e[1]).name in kept]
+    dropped = gathered - {Path(name) for name, _, _ in (*binaries, *datas)}
+    # Only links to dropped files go. A macOS framework cannot be signed without those to folders.
+    return binaries, [entry for entry in datas if _linked_by(entry) not in dropped]
+
+
+def _linked_by(entry: Entry) -> Path | None:
+    name, target, kind = entry
+    return Path(os.path.normpath(Path(name).parent / target)) if kind == "SYMLINK" else None
 
 
 def with_less_of_babel(datas: list[Entry], folder: Path) -> list[Entry]:

@@ -1,3 +1,4 @@
+import ast
 import os
 import shlex
 import subprocess
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from build_spec import icons, licences, wrap
+from build_spec import contents, icons, licences, wrap
 
 
 def test_icons_have_small_and_large_sizes_in_the_right_colour(tmp_path):
@@ -29,6 +30,29 @@ def test_licences_cover_what_is_shipped_and_nothing_else():
     assert "PYTHON SOFTWARE FOUNDATION LICENSE" in text
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in text
     assert f"pytest {pytest.__version__}" not in text
+
+
+def test_a_macos_framework_keeps_its_links_and_a_dropped_file_loses_its_own():
+    framework, plug_in = "PySide6/Qt/lib/QtCore.framework", "PySide6/Qt/plugins/tls/libq.dylib"
+    links = [
+        (f"{framework}/Versions/Current", "A", "SYMLINK"),
+        (f"{framework}/Resources", "Versions/Current/Resources", "SYMLINK"),
+        (f"{framework}/QtCore", "Versions/Current/QtCore", "SYMLINK"),
+    ]
+    datas = [*links, ("libq.dylib", plug_in, "SYMLINK"), (plug_in, "source", "DATA")]
+    assert contents.needed([], datas) == ([], links)
+
+
+def test_the_source_imports_nothing_that_the_app_leaves_out():
+    root, imported = Path(__file__).parents[1], set()
+    for path in root.glob("tourcast_*/**/*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                imported |= {f"{package}{alias.name}." for alias in node.names}
+    left_out = tuple(f"{module}." for module in contents.UNUSED_MODULES)
+    assert "scipy.optimize.nnls." in imported
+    assert not [name for name in imported if name.startswith(left_out)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="concerns Linux's archive")
