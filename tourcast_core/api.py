@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,8 @@ Input: TypeAlias = "pd.DataFrame | pd.Series[Any] | str | os.PathLike[str]"
 
 # In a pandas table, only how its periods are written can be in doubt.
 _ABOUT_PERIODS = {"date_order", "era", "fiscal_name", "fiscal_start", "week_start", "year"}
+# The files behind each result, which `save` must not replace.
+_FILES: WeakKeyDictionary[Result, tuple[Path, ...]] = WeakKeyDictionary()
 
 
 class TourCastWarning(UserWarning):
@@ -64,7 +67,7 @@ def read(data: Input, /, **choices: Any) -> pd.DataFrame:
 
 def save(result: Result, path: str | os.PathLike[str]) -> None:
     """Write a result in the format that the ending names, as the command line's --out does."""
-    for remark in export(result, Path(path)):
+    for remark in export(result, Path(path), protect=_FILES.get(result, ())):
         warnings.warn(remark, TourCastWarning, stacklevel=2)
 
 
@@ -108,7 +111,10 @@ def _run(
     project, notes = _opened(data, ImportChoices(**choices))
     settings = merged(project, analysis.id, analysis.settings, values)
     result = analysis.run(project.series, settings, progress)
-    return replace(result, notes=(*notes, *result.notes)), project
+    result = replace(result, notes=(*notes, *result.notes))
+    if isinstance(data, str | os.PathLike):
+        _FILES[result] = (Path(data).resolve(), *project.paths)
+    return result, project
 
 
 def _reading_choices(data: Input) -> set[str]:

@@ -39,7 +39,8 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
     given = typed_values(analysis.settings, typed)
     # Checked first, so that a slip in the name does not cost a long run.
     contents = format_of(typed.out).contents if typed.out else ("table",)
-    content = "chart" if typed.chart and "chart" in contents else contents[0]
+    asked = [part for part in ("chart", "table") if getattr(typed, part) and part in contents]
+    content = asked[0] if asked else contents[0]
     size = settings_from(PictureSize, typed)
     if typed.out:
         check_target(typed.out, [typed.file])
@@ -47,6 +48,8 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
         check_saving(typed.save, typed.file)
     if typed.chart and content != "chart":
         raise TourCastError("--chart needs a picture to draw in. Add, say, --out chart.png.")
+    if typed.table and content != "table":
+        raise TourCastError("--table saves one table. End the name of --out with .csv or .xlsx.")
     with progress_line() as progress:
         project, notes = _opened(typed, analysis, progress)
         settings = merged(project, analysis.id, analysis.settings, given)

@@ -74,7 +74,7 @@ def export(
 
     A `chart` or `table` is written alone if the format can hold one. A format that holds nothing
     else gets the main one by default. The file is written whole or not at all, and never over
-    one of those to `protect`.
+    one of those to `protect`: the files behind the result, which a workbook or report names.
     """
     from tourcast_core.result import without_hints  # loads pandas
 
@@ -98,18 +98,18 @@ def export(
             from tourcast_core.export.workbook import write_workbook
 
             part = replace(result, tables=(table,), charts=(), notes=()) if table else result
-            remarks = write_workbook(part, stream, progress)
+            remarks = write_workbook(part, stream, progress, protect)
         else:
-            remarks = _write_report(result, stream, suffix, progress)
+            remarks = _write_report(result, protect, stream, suffix, progress)
         progress.check()
     return remarks
 
 
 def _write_report(
-    result: Result, stream: BinaryIO, suffix: str, progress: Progress
+    result: Result, files: Sequence[Path], stream: BinaryIO, suffix: str, progress: Progress
 ) -> Sequence[str]:
     from tourcast_core.export.document import document_of
 
-    document = document_of(result)
+    document = document_of(result, files)
     writer = import_module(f"{__name__}.{_REPORT_WRITERS[suffix]}")
     return [*document.remarks, *writer.write_document(document, stream, progress)]

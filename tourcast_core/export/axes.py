@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -45,7 +46,11 @@ def _set_view(axes: Axes, chart: Chart) -> None:
 
 
 def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool, letters: int) -> None:
-    drawn.set_label_text(shortened(axis.label, 60))
+    label, across = shortened(axis.label, 60), drawn is drawn.axes.xaxis
+    # Beside the plot there is less room, and a sign such as % is hard to read on its side.
+    drawn.set_label_text(label if across else textwrap.fill(label, max(letters // 2, 20)))
+    if len(label) == 1:
+        drawn.label.set(rotation=0, horizontalalignment="center" if across else "right")
     low, high = sorted(drawn.get_view_interval())
     if axis.calendar:
         ticks = calendar_ticks(axis.calendar, low, high, most)
@@ -56,14 +61,11 @@ def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool, letters: in
         shown = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(axis.categories)))
         shown = shown[:: math.ceil(len(shown) / MOST_CATEGORIES) or 1]
         labels = [shortened(axis.categories[position], min(36, letters // 2)) for position in shown]
-        crowded = (
-            drawn is drawn.axes.xaxis and len(labels) * max(map(len, labels), default=0) > letters
-        )
+        crowded = across and len(labels) * max(map(len, labels), default=0) > letters
         slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         drawn.set_ticks(list(shown), labels, **(slant if crowded else {}))
         drawn.set_tick_params(length=0)
     else:
-        across = drawn is drawn.axes.xaxis
         for steps in range(min(most, 9), 0, -1):
             ticks = _number_ticks(axis, low, high, steps, whole)
             if not across or sum(len(label) + 3 for _, label in ticks) <= 0.8 * letters:

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain, islice, takewhile
+from pathlib import Path
 from typing import Any, Literal
 
 from tourcast_core import __version__
 from tourcast_core.analyses.sections import Report, Section
 from tourcast_core.chart import Chart
 from tourcast_core.export.grids import Grid, grids_of
-from tourcast_core.export.record import charts_left_out, foremost, record_of, sources_of
+from tourcast_core.export.record import charts_left_out, foremost, names_of, record_of, sources_of
 from tourcast_core.export.text import shortened
 from tourcast_core.result import SERIES, Note, Result, Table
 
@@ -56,7 +57,7 @@ class Document:
         return [block for block in self.blocks if isinstance(block, Chart)]
 
 
-def document_of(result: Result) -> Document:
+def document_of(result: Result, files: Sequence[Path] = ()) -> Document:
     sections = result.sections if isinstance(result, Report) else _arranged(result)
     pages = {name for section in sections for name in section.pages[:MOST_PAGES]}
     offered = [chart for section in sections for chart in section.charts]
@@ -70,7 +71,7 @@ def document_of(result: Result) -> Document:
     closing = Section(
         "Data and settings",
         notes=tuple(note for note in result.notes if note not in placed),
-        tables=(replace(record_of(result), title=""),),
+        tables=(replace(record_of(result, files, brief=True), title=""),),
     )
     blocks: list[Block] = []
     after_pages = False
@@ -81,12 +82,13 @@ def document_of(result: Result) -> Document:
         if not blocks:
             opening += [Text(remark, "warning") for remark in remarks]
         if opening or body:
-            fresh = bool(blocks) and (after_pages or bool(section.pages))
+            paged = len(section.pages) > 1
+            fresh = bool(blocks) and (after_pages or paged)
             blocks += [Heading(section.title, 1, fresh), *opening, *body]
-            after_pages = bool(section.pages)
+            after_pages = paged
     today = date.today()
     byline = f"Made with TourCast {__version__} on {today.day} {today:%B %Y}."
-    if sources := sources_of(result):
+    if sources := sources_of(result) or names_of(files):
         byline += f" Source: {'; '.join(sources)}"
     return Document(
         shortened(result.title, 90),
@@ -206,6 +208,9 @@ def _table(table: Table) -> Iterator[Block]:
         return
     if table.title:
         yield Heading(table.title, 3)
-    yield from grids_of(table, MOST_ROWS)
+    for grid in grids_of(table, MOST_ROWS):
+        yield grid
+        if grid.footnote:
+            yield Text(grid.footnote, "small")
     if (count := len(table.frame)) > MOST_ROWS:
         yield Text(f"The first {MOST_ROWS} of {count:,} rows. The workbook has them all.", "small")

@@ -10,12 +10,22 @@ import numpy as np
 from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Line, Points
 from tourcast_core.export.chart_data import ChartData, Trace, data_of
 from tourcast_core.export.palette import HEAT_COLOURS, INK, RULE, SOFT_INK, colour_of
-from tourcast_core.export.sheets import HEADER, Cell, Style, number_pattern, period_cell, put
+from tourcast_core.export.sheets import (
+    HEADER,
+    Cell,
+    Style,
+    height_of,
+    lines_of,
+    number_pattern,
+    period_cell,
+    put,
+)
 from tourcast_core.export.text import shortened
 from tourcast_core.periods import Frequency
 from tourcast_core.result import Format
 
 _ROWS_A_CHART, _MOST_MARKS, _MOST_COLUMNS = 25, 9, 16_383
+_WIDTH = 130  # in letters, to match the size in pixels
 _SIZE = {"width": 900, "height": 420}
 _LETTERS = {"font": {"color": SOFT_INK, "size": 9}}
 
@@ -31,16 +41,16 @@ class ChartSheets:
         self._top = self.rows = 0
         self._breaks: list[int] = []
         pictures.hide_gridlines(2)
-        pictures.set_column(0, 0, 130)
-        pictures.set_print_scale(66)  # two charts a page
+        pictures.set_column(0, 0, _WIDTH)
+        pictures.set_print_scale(66)  # three charts a page
         cells.set_column(0, 255, 16)
 
     def add(self, chart: Chart) -> None:
         bold, title = self._style(bold=True), self.rows
         self._line([(chart.title, bold)])
-        self._pictures.set_row(self._top, 32)
-        finding = self._style(bold=True, text_wrap=True, valign="bottom")
-        put(self._pictures, self._top, 0, chart.finding or chart.title, finding)
+        finding = chart.finding or chart.title
+        self._pictures.set_row(self._top, height_of(max(lines_of(finding, _WIDTH), 2)))
+        put(self._pictures, self._top, 0, finding, self._style(bold=True, text_wrap=True))
         heat = next((layer for layer in chart.layers if isinstance(layer, HeatMap)), None)
         if heat is None and (data := data_of(chart)).traces:
             self._pictures.insert_chart(self._top + 1, 0, self._chart(chart, data, title))
@@ -54,7 +64,7 @@ class ChartSheets:
         put(self._pictures, self._top + 1, 0, credit, self._style(font_color=SOFT_INK, font_size=9))
         self._top += 3
         self._breaks.append(self._top)
-        self._pictures.set_h_pagebreaks(self._breaks[1::2])
+        self._pictures.set_h_pagebreaks(self._breaks[2::3])
         self.rows += 1
 
     def _line(self, cells: Sequence[Cell]) -> None:
@@ -214,7 +224,9 @@ def _along(data: ChartData, places: Sequence[Cell], flat: bool) -> dict[str, Any
     if step > frequency.season / 2:
         step = -(-step // frequency.season) * frequency.season
     # On a date axis Excel would set weeks seven days apart, and break the line between them.
-    if frequency in (Frequency.MONTHLY, Frequency.DAILY):
+    # It has no dates before 1900, and would show the text that stands for them as January 1900.
+    dated = not any(isinstance(value, str) for value, _ in places)
+    if dated and frequency in (Frequency.MONTHLY, Frequency.DAILY):
         unit = "days" if frequency.in_days else "months"
         dates = {"major_unit": step, "major_unit_type": unit, "date_axis": True}
         return axis | dates | {"num_format": "d mmm yyyy" if frequency.in_days else "mmm yyyy"}

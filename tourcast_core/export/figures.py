@@ -23,7 +23,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 
 from tourcast_core import __version__
-from tourcast_core.chart import Chart, Points
+from tourcast_core.chart import Band, Chart, Points, Span
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.axes import MOST_CATEGORIES, dress_axes
 from tourcast_core.export.fonts import DRAWING, families_for
@@ -36,6 +36,7 @@ from tourcast_core.export.text import shortened
 _LOWEST_PLOT, _PLOT_SHAPE, _MARGIN, _LINE_SPACING = 80, 0.44, 20, 1.35
 _CATEGORY_HEIGHT, _MOST_LEGEND_ENTRIES, _PLOT_GAP = 15, 24, 6
 _DOTS_PER_INCH = 100  # for measuring text
+_LEGEND_ORDER: dict[type, int] = {Band: 1, Span: 2}
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,
     "font.size": 9,
@@ -91,8 +92,10 @@ def _figure(chart: Chart, size: PictureSize) -> Figure:
     FigureCanvasAgg(figure)
     axes = figure.add_subplot()
     entries: dict[str, Artist] = {}
-    for layer in chart.layers:
-        if (key := draw_layer(axes, chart, layer)) and layer.label:
+    keys = [(layer, draw_layer(axes, chart, layer)) for layer in chart.layers]
+    # Shading is drawn first, but the legend opens with the figures themselves.
+    for layer, key in sorted(keys, key=lambda pair: _LEGEND_ORDER.get(type(pair[0]), 0)):
+        if key and layer.label:
             entries.setdefault(layer.label, key)
     dress_axes(axes, chart, _points(size.width, size))
     _fit(axes, _lay_out(figure, chart, entries, size))

@@ -59,18 +59,11 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
             draw(*bars, color=colour, alpha=layer.opacity, linewidth=0, zorder=2)
             return Patch(color=colour, alpha=layer.opacity, linewidth=0)
         case Points():
-            for name, x, y in zip(layer.names, layer.x, layer.y, strict=False):
-                if np.isfinite(x) and np.isfinite(y):
-                    axes.annotate(
-                        shortened(name, 36),
-                        (x, y),
-                        (5, 4),
-                        textcoords="offset points",
-                        fontsize=8,
-                        path_effects=_HALO,
-                    )
             size = 30 if len(layer.x) < 100 else 10
-            return axes.scatter(layer.x, layer.y, size, colour, ec="white", lw=0.5, zorder=4)
+            dots = axes.scatter(layer.x, layer.y, size, colour, ec="white", lw=0.5, zorder=4)
+            _name_points(axes, chart, layer)
+            low, high = chart.x.limits or (-np.inf, np.inf)
+            return dots if np.any((layer.x >= low) & (layer.x <= high)) else None
         case Span():
             low, high = chart.x.limits or (-np.inf, np.inf)
             if layer.end <= low or layer.start >= high:
@@ -80,6 +73,23 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
             )
         case _:
             assert_never(layer)
+
+
+def _name_points(axes: Axes, chart: Chart, layer: Points) -> None:
+    low, high = chart.x.limits or axes.dataLim.intervalx
+    for name, x, y in zip(layer.names, layer.x, layer.y, strict=False):
+        if np.isfinite(x) and np.isfinite(y):
+            inward = x > high - (high - low) / 8  # or it would run off the plot
+            axes.annotate(
+                shortened(name, 36),
+                (x, y),
+                (-5 if inward else 5, 4),
+                textcoords="offset points",
+                ha="right" if inward else "left",
+                fontsize=8,
+                path_effects=_HALO,
+                zorder=5,
+            )
 
 
 def _alone(values: Numbers) -> Flags:
@@ -92,7 +102,8 @@ def _heat_map(axes: Axes, layer: HeatMap) -> None:
     colours = LinearSegmentedColormap.from_list("heat", HEAT_COLOURS)
     values = np.ma.masked_invalid(layer.values)
     x, y = (np.linspace(*heat_edges(centres), len(centres) + 1) for centres in (layer.x, layer.y))
-    mesh = axes.pcolormesh(x, y, values, cmap=colours, zorder=1)
+    # Without edges, a PDF or SVG viewer shows seams between the cells.
+    mesh = axes.pcolormesh(x, y, values, cmap=colours, zorder=1, edgecolors="face", lw=0.3)
     beside = axes.inset_axes((1.02, 0, 0.025, 1))
     scale = axes.figure.colorbar(mesh, cax=beside, label=shortened(layer.label, 60))
     scale.outline.set_visible(False)

@@ -63,4 +63,4 @@ def spelled(table: Table, column: Column) -> list[str]:
     values = figures(table, column)
     ending = "%" if column.format is Format.PERCENT else "f"
     pattern = f"z,.{decimals(column.format, values)}{ending}"
-    return ["" if np.isnan(value) else format(value, pattern) for value in values]
+    return ["" if np.isnan(v) else format(v, pattern).replace("inf", "∞") for v in values]

@@ -100,6 +100,7 @@ class _Story:
             *((f"{side}PADDING", (0, 0), (-1, -1), 2) for side in ("TOP", "BOTTOM")),
             *((f"{side}PADDING", (0, 0), (-1, -1), 4) for side in ("LEFT", "RIGHT")),
         ]
+        look += [("LEFTPADDING", (k, 0), (k, -1), 10) for k, on in enumerate(grid.indented) if on]
         for number, cells in enumerate(grid.rows(), start=1):
             rows.append([])
             for place, (text, best) in enumerate(cells):
@@ -136,9 +137,12 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
         platypus.HRFlowable("100%", 2, lineCap="butt", color=ACCENT, spaceBefore=4),
     ]
     for block in document.blocks:
+        made = story.flowables(block)
         if isinstance(block, Grid) and len(block.columns[0].cells) > _MOST_ROWS_KEPT_WHOLE:
             _let_split(flowables)
-        flowables += story.flowables(block)
+        elif isinstance(block, Grid) and not flowables[-1].getKeepWithNext():
+            made = [platypus.KeepTogether(made)]  # It has no heading to hold it together.
+        flowables += made
         progress.advance()
     pictures = [flowable for flowable in flowables if isinstance(flowable, _Picture)]
     progress.begin("Laying out the pages", len(pictures))

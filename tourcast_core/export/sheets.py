@@ -22,6 +22,7 @@ from tourcast_core.result import Column, Format, Table
 HEADER = {"bold": True, "bg_color": INK, "font_color": "#ffffff", "text_wrap": True}
 _BEST = {"bold": True, "bg_color": BEST_FILL}
 _WIDEST_COLUMN, _LONGEST_TEXT, _ROWS_A_STEP = 90, 32_767, 500
+_LINE_POINTS, _MOST_LINES = 15, 27  # Excel's tallest row is 409 points.
 # Only these columns hold periods. Elsewhere "2024" is somebody's name for something.
 _PERIOD_KEYS = {"period", "year", "origin", "first", "last", "since", "start", "trough", "end"}
 _PERIOD = re.compile(r"(19|2\d)\d\d(-\d\d){0,2}", re.ASCII)
@@ -73,15 +74,26 @@ def number_pattern(format: Format, values: Any) -> str:
     return "#,##0" + ("." + "0" * places if places else "") + "%" * (format is Format.PERCENT)
 
 
+def lines_of(text: str, width: int) -> int:
+    """How many lines wrapped text takes in a column. LibreOffice does not heighten its row."""
+    return math.ceil(text_width(text) / (0.9 * width))
+
+
+def height_of(lines: float) -> float:
+    return min(lines, _MOST_LINES) * _LINE_POINTS
+
+
 def write_table(sheet: Any, table: Table, style: Style, progress: Progress) -> None:
     """Row by row, so that each can leave memory as the next begins."""
-    columns = []
+    columns, lines = [], np.ones(len(table.frame) + 1)
     for place, column in enumerate(table.columns):
         is_text = column.format is Format.TEXT
         values, formats, widest = (_texts if is_text else _figures)(table, column, style)
         # The heading shares its cell with a filter button.
         width = max(text_width(column.label) + 2, widest) + 3
         sheet.set_column(place, place, min(width, _WIDEST_COLUMN))
+        if is_text and widest > _WIDEST_COLUMN - 3:
+            lines[1:] = np.maximum(lines[1:], [lines_of(str(v), _WIDEST_COLUMN) for v in values])
         side = {"align": "left"} if is_text else {"align": "right", "indent": 2}
         put(sheet, 0, place, column.label, style(**HEADER, **side))
         columns.append((values, formats))
@@ -89,6 +101,8 @@ def write_table(sheet: Any, table: Table, style: Style, progress: Progress) -> N
         part = slice(start, start + _ROWS_A_STEP)
         cells = [zip(v[part].tolist(), f[part].tolist(), strict=True) for v, f in columns]
         for row, line in enumerate(zip(*cells, strict=True), start + 1):
+            if lines[row] > 1:
+                sheet.set_row(row, height_of(lines[row]))
             for place, (value, look) in enumerate(line):
                 put(sheet, row, place, value, look)
         progress.advance(min(_ROWS_A_STEP, len(table.frame) - start))

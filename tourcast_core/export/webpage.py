@@ -37,6 +37,7 @@ table {{ border-collapse: collapse; width: 100%; font-size: .88rem }}
 th, td {{ padding: .25rem .5rem; text-align: left; border-bottom: 1px solid {RULE} }}
 th {{ vertical-align: bottom; border-bottom: 2px solid {INK} }}
 .figure {{ text-align: right; font-variant-numeric: tabular-nums }}
+.figure + .words {{ padding-left: 1.2rem }}
 .best {{ font-weight: bold; background: {BEST_FILL} }}
 @media print {{ body {{ margin: 0; font-size: 10pt }} nav {{ display: none }}
   .page {{ break-before: page }} }}

@@ -41,6 +41,7 @@ _STYLES = {
     "Warning": (9.5, 3, 6, INK),
     "Small": (8, 2, 4, SOFT_INK),
     "Table Text": (8.5, 2, 2, INK),
+    "Table Text Indented": (8.5, 2, 2, INK),
     "Table Figure": (8.5, 2, 2, INK),
 }
 
@@ -107,6 +108,7 @@ def _blank(title: str) -> Any:
         spacing.line_spacing = 1.0 if name.startswith("Table") else 1.1
     file.styles["Finding"].paragraph_format.keep_with_next = True
     file.styles["Table Figure"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    file.styles["Table Text Indented"].paragraph_format.left_indent = Pt(5)
     page = file.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2)
@@ -122,7 +124,10 @@ def _table(file: Any, grid: Grid) -> None:
     table.autofit = False
     for column, share in zip(table.columns, grid.shares, strict=True):
         column.width = Cm(PAGE_WIDTH * share)
-    styles = ["TableFigure" if column.numeric else "TableText" for column in grid.columns]
+    styles = [
+        "TableFigure" if column.numeric else "TableText" + "Indented" * indented
+        for column, indented in zip(grid.columns, grid.indented, strict=True)
+    ]
     heading = [(column.label, False) for column in grid.columns]
     for number, cells in enumerate([heading, *grid.rows()]):
         row, head = table.add_row(), number == 0

@@ -5,8 +5,10 @@ from __future__ import annotations
 import io
 import re
 import tempfile
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import xlsxwriter
@@ -22,11 +24,14 @@ from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Column, Result, Table
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_SHEET_NAME = 1_048_575, 16_384, 31
+_A4 = 9
 # Past these, Excel is slow to open the file.
 MOST_CHARTS, _MOST_CHART_ROWS = 200, 100_000
 
 
-def write_workbook(result: Result, stream: BinaryIO, progress: Progress) -> list[str]:
+def write_workbook(
+    result: Result, stream: BinaryIO, progress: Progress, files: Sequence[Path] = ()
+) -> list[str]:
     """Return sentences on what was left out, which the About sheet holds too."""
     whole = [*result.tables, *([_notes(result)] if result.notes else [])]
     tables = [part for table in whole for part in _sheetfuls(table)]
@@ -40,7 +45,7 @@ def write_workbook(result: Result, stream: BinaryIO, progress: Progress) -> list
         sheets.callback(lambda: [sheet.row_data_fh.close() for sheet in book.worksheets()])
         maker = f"Made by TourCast {__version__}"
         book.set_properties({"title": shortened(result.title, 200), "comments": maker})
-        remarks = _fill(book, result, tables, progress)
+        remarks = _fill(book, result, files, tables, progress)
         progress.begin("Packing the workbook")
         try:
             book.close()
@@ -58,10 +63,14 @@ def _sheetfuls(table: Table) -> list[Table]:
     return [replace(table, frame=table.frame.iloc[row : row + _MOST_ROWS]) for row in starts]
 
 
-def _fill(book: Any, result: Result, tables: list[Table], progress: Progress) -> list[str]:
+def _fill(
+    book: Any, result: Result, files: Sequence[Path], tables: list[Table], progress: Progress
+) -> list[str]:
     titles = [table.title for table in tables] + ["Charts", "Chart data"] * bool(result.charts)
     *sheets, about = map(book.add_worksheet, _sheet_names([*titles, "About"]))
     style = styles_of(book)
+    for sheet in book.worksheets():
+        sheet.set_paper(_A4)
     progress.begin("Writing the tables", sum(len(table.frame) for table in tables))
     for table, sheet in zip(tables, sheets, strict=False):
         write_table(sheet, table, style, progress)
@@ -75,7 +84,7 @@ def _fill(book: Any, result: Result, tables: list[Table], progress: Progress) ->
             drawn += 1
             progress.advance()
     remarks = charts_left_out(drawn, len(result.charts))
-    write_table(about, record_of(result, remarks), style, Progress())
+    write_table(about, record_of(result, files, remarks), style, Progress())
     long = [table.title for table in result.tables if len(table.frame) > _MOST_ROWS]
     return [*remarks, *(f"“{title}” fills its sheet, and goes on in the next." for title in long)]
 

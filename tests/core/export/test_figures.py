@@ -150,3 +150,10 @@ def test_a_size_that_cannot_work_is_refused():
     wordy = replace(chart_of(LAYERS[Line]), finding="Words " * 60)
     with pytest.raises(TourCastError, match=r"a height of \d+ cm"):
         drawn(wordy, ".png", PictureSize(width=10, height=5))
+
+
+def test_the_legend_opens_with_the_figures_and_omits_points_out_of_view():
+    layers = Span("Shock", 0, 1), Band("Range", X, Y - 1, Y + 1), Line("Actual", X, Y)
+    chart = chart_of(*layers, Points("Odd", X - 9, Y), x=Axis(limits=(0, 2)))
+    keys = [word for word in words(chart) if word in ("Shock", "Range", "Actual", "Odd")]
+    assert keys == ["Actual", "Range", "Shock"]

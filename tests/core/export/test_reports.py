@@ -99,6 +99,7 @@ def test_asian_names_have_outlines_and_can_be_searched_in_a_pdf(result, tmp_path
     assert heights[1] > heights[0] + 50, "a tone mark rises above a vowel"
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")  # pytest discards the filter that TourCast sets
 @pytest.mark.parametrize("suffix", [".png", ".pdf"])
 def test_letters_that_no_font_has_are_named(result, tmp_path, suffix):
     odd = replace(result, charts=(replace(result.chart(), finding="a\U00016fe4"),))
@@ -129,6 +130,30 @@ def test_no_column_is_left_by_itself_below_the_others():
     columns = [SERIES, *(Column(f"c{n}", f"C{n}", Format.AMOUNT) for n in range(8))]
     grids = grids_of(Table.of_rows("t", "T", columns, [("A", *np.full(8, 1e7))]), 10)
     assert [len(grid.columns) for grid in grids] == [5, 5]
+
+
+def test_a_range_stays_whole_and_a_continued_table_has_no_empty_rows():
+    keys = ["a", "b", "c", "d", "lo80", "hi80", "lo95", "hi95"]
+    columns = [PERIOD, *(Column(key, key, Format.AMOUNT) for key in keys)]
+    rows = [("2030", *np.full(4, 1e7), *np.full(4, np.nan)), ("2031", *np.full(8, 1e7))]
+    first, second = grids_of(Table.of_rows("t", "T", columns, rows), 10)
+    assert [column.label for column in second.columns] == ["Period", *keys[4:]]
+    assert (first.columns[0].cells, second.columns[0].cells) == (["2030", "2031"], ["2031"])
+
+
+def test_text_wraps_and_a_constant_column_gives_way_before_a_table_is_split():
+    texts = [Column(key, key) for key in "abcd"]
+    columns = [*texts, Column("n", "Tests", Format.INTEGER), Column("f", "F", Format.DECIMAL)]
+    rows = [(*[f"{n} word" * 6] * 4, 12, np.inf if n else 1) for n in range(3)]
+    (grid,) = grids_of(Table.of_rows("t", "T", columns, rows), 10)
+    assert [column.label for column in grid.columns] == [*"abcd", "F"]
+    assert grid.footnote == "In every row, Tests: 12"
+    assert grid.columns[-1].cells == ["1.00", "∞", "∞"]
+
+
+def test_a_single_series_is_on_the_first_page(result, tmp_path):
+    export(paged(result, ["Japan"]), tmp_path / "r.pdf")
+    assert "Finding." in PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
 
 
 def test_a_tall_chart_fits_words_page(result, tmp_path):

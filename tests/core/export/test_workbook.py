@@ -1,4 +1,5 @@
 import io
+import zipfile
 from dataclasses import replace
 from datetime import datetime
 
@@ -152,3 +153,19 @@ def test_charts_past_the_limit_are_left_out_second_ones_first(result, tmp_path, 
 def test_one_table_makes_a_workbook_of_its_own(result, tmp_path):
     export(result, tmp_path / "out.xlsx", table=result.table())
     assert openpyxl.load_workbook(tmp_path / "out.xlsx").sheetnames == ["Markets", "About"]
+
+
+def test_a_row_is_as_tall_as_its_wrapped_text_within_excels_limit(saved, result):
+    table = Table.of_rows("t", "Long", [SERIES], [["Short"], ["word " * 30], ["word " * 6000]])
+    rows = saved(replace(result, tables=(table,)))["Long"].row_dimensions
+    assert [rows[row].height for row in (2, 3, 4)] == [None, 30, 405]
+
+
+@pytest.mark.parametrize(("first", "dated"), [("1899-07", False), ("1900-03", True)])
+def test_a_chart_has_a_date_axis_only_where_excel_has_dates(result, tmp_path, first, dated):
+    start = Period.parse(first)
+    line = Line("Actual", start.days(12).astype(float), np.arange(12.0))
+    chart = Chart("c", "T", "", Axis(calendar=start), Axis(), (line,))
+    export(replace(result, charts=(chart,)), tmp_path / "out.xlsx")
+    with zipfile.ZipFile(tmp_path / "out.xlsx") as book:
+        assert (b"<c:dateAx>" in book.read("xl/charts/chart1.xml")) is dated

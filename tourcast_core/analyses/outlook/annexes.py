@@ -173,7 +173,7 @@ def growth_table(found: list[Growth]) -> Iterator[Table]:
         Column("total", "Part of"),
         Column("span", "Between"),
         Column("gain", "Gain", Format.AMOUNT),
-        Column("points", "Growth of the whole", Format.PERCENT, "These add up to its growth."),
+        Column("points", "Adds to the whole", Format.PERCENT, "These add up to its growth."),
     )
     rows = [
         (name, one.total, span, gain, gain / one.before if one.before > 0 else np.nan)
@@ -207,7 +207,12 @@ def losses_table(outlook: Outlook) -> Iterator[Table]:
         Column("since", "Since"),
         Column("lost", "Lost so far", Format.AMOUNT, f"Against the no-shock path. {_NO_SHOCK}"),
         Column("to_come", "Lost in the outlook", Format.AMOUNT, "Below zero, it is a gain."),
-        Column("share", "Now at", Format.PERCENT, "The last quarter, over the no-shock path."),
+        Column(
+            "share",
+            "Now, of the no-shock path",
+            Format.PERCENT,
+            "The last quarter, over the no-shock path.",
+        ),
     )
     if rows:
         yield Table.of_rows("lost", "Lost to the shock", columns, [r[1:] for r in sorted(rows)])

@@ -116,7 +116,7 @@ def outlook_tables(outlook: Outlook) -> list[Table]:
     return [
         table_of("outlook", "In detail", columns, cells),
         across.table("volume", "Outlook", "value", Format.AMOUNT),
-        across.table("change", "Change", "change", Format.PERCENT),
+        across.table("change", "Change on the year before", "change", Format.PERCENT),
         across.table("base", f"Per cent of {base}", "of_base", Format.PERCENT),
     ]
 

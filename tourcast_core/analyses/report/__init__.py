@@ -71,7 +71,7 @@ def _sections(
             columns=tuple(column for column in table.columns if column.key != "remark"),
             frame=table.frame[table.frame[SERIES.key].isin(paged)],
         )
-        for table, title in ((change, f"Change on the year before{gaps}"), (base, base.title))
+        for table, title in ((change, change.title + gaps), (base, base.title))
     ]
     yield Section(
         "The outlook in figures",
