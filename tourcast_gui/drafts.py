@@ -94,8 +94,15 @@ class Drafts(QObject):
         typed = not step and not any(is_table(declared[name]) for name in values)
         self._session.change(step or f"Change {labels}", project, typed * f"{analysis} {labels}")
 
+    def resettable(self, analysis: str) -> dict[str, Any]:
+        """The defaults of what was changed. Tables such as overrides are work, not settings."""
+        changes, fields = self.changes(analysis), self.fields(analysis)
+        return {f.name: f.default for f in fields if f.name in changes and not is_table(f)}
+
     def reset(self, analysis: str) -> None:
-        self.change(analysis, {f.name: f.default for f in self.fields(analysis)}, "Reset settings")
+        step = "Reset settings"
+        self.change(analysis, self.resettable(analysis), step)
+        self._session.confirm(step)
 
     def forget_unread(self) -> None:
         self._unread.clear()

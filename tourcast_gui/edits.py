@@ -81,12 +81,14 @@ class Edits(QObject):
             self._session.report(problem)
 
     def _show_values(self) -> None:
-        names, words = self._chosen()
+        (names, words), data = self._chosen(), self._data
 
         def take(corrected: Data) -> None:
+            if self._data is not data:  # a file that was being read has come in meanwhile
+                raise TourCastError("The data has changed. Press Cancel, and open this again.")
             self._session.edit_with(f"Correct {words}", lambda *_: corrected)
 
-        ValuesDialog(self._window, self._data, names[0], take)
+        ValuesDialog(self._window, data, names[0], take)
 
     def _rename(self) -> None:
         names, words = self._chosen()
@@ -128,7 +130,8 @@ class Edits(QObject):
         scales = [None, *(one for one in Frequency if one.per_year < finest)]
         scale, month, edit = QComboBox(), QComboBox(), self._data.edit_of(names[0])
         scale.addItems([one.value.capitalize() if one else "As in the data" for one in scales])
-        scale.setCurrentIndex(scales.index(edit.scale) if edit.scale in scales else 0)
+        likely = (edit.scale or Frequency.QUARTERLY, Frequency.YEARLY, None)
+        scale.setCurrentIndex(next(scales.index(one) for one in likely if one in scales))
         month.addItems([QLocale.c().monthName(number) for number in range(1, 13)])
         month.setCurrentIndex(edit.year_start - 1)
 

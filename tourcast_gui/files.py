@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Qt, Signal
@@ -17,7 +16,7 @@ from tourcast_gui.refreshing import Refreshing
 from tourcast_gui.saving import Saving
 from tourcast_gui.session import Session
 
-_TABLES = "*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt"
+_TABLES = "*.xlsx *.xlsm *.xlsb *.xls *.ods *.csv *.tsv *.txt *.zip *.gz"
 _PROJECTS = f"TourCast projects (*{SUFFIX})"
 _DATA_FILES = [f"Tables ({_TABLES})", "All files (*)"]
 _ANY_FILES = [f"Tables and projects ({_TABLES} *{SUFFIX})", _PROJECTS, *_DATA_FILES]
@@ -61,17 +60,10 @@ class Files(QObject):
         if is_project(path):
             self.saving.open(path)
         else:
-            self._open_table(path)
+            self._opening.open(path, path.stem, self.saving.settle)
 
     def open_sample(self, sample: Sample) -> None:
-        self._open_table(sample.path, sample.title)
-
-    def _open_table(self, path: Path, title: str = "") -> None:
-        read = partial(self._opening.open, path, title)
-        if self.saving.path:
-            self.saving.settle(read)
-        else:
-            read()
+        self._opening.open(sample.path, sample.title, self.saving.settle)
 
     def choose_file(self) -> None:
         self._choose_data("Open a data file or a project", self.open, _ANY_FILES)
@@ -112,9 +104,10 @@ class Files(QObject):
         dialog = QFileDialog(self._window, title, str(folder))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-        def accept(name: str) -> None:
-            self._preferences.setValue(memory, str(Path(name).parent))
-            action(Path(name))
+        def accept() -> None:
+            path = Path(dialog.selectedFiles()[0])
+            self._preferences.setValue(memory, str(path.parent))
+            action(path)
 
-        dialog.fileSelected.connect(accept)
+        dialog.accepted.connect(accept)  # some systems' dialogs send fileSelected twice
         return dialog

@@ -114,8 +114,11 @@ class MainWindow(QMainWindow):
         self.tabifyDockWidget(docks["data"], docks[TRACK])
         for dock in docks.values():
             dock.show()
+        if layout := self.layout():
+            layout.activate()  # before the window is first shown, there are no tabs to raise
         docks["data"].raise_()
         self._raise_panel(FORECAST)
+        self.data.list.setFocus()  # hiding the docks left it on whatever came next
         self.resizeDocks(
             [docks["data"], *side], [280] + [332] * len(side), Qt.Orientation.Horizontal
         )

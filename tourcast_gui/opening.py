@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.text import shortened
@@ -18,14 +18,14 @@ from tourcast_core.project import Source
 from tourcast_gui.jobs import Job
 from tourcast_gui.session import Session
 from tourcast_gui.text import label
-from tourcast_gui.widgets.dialog import Dialog
-from tourcast_gui.widgets.parts import button
+from tourcast_gui.widgets.choice import ChoiceDialog
 
 if TYPE_CHECKING:
     from tourcast_core.project.reading import Reading
 
 _MEMORY = "import_choices"
 Take = Callable[[Source], None]
+Settle = Callable[[Callable[[], object]], None]  # goes on once no unsaved work is at stake
 
 
 class Opening(QObject):
@@ -36,8 +36,8 @@ class Opening(QObject):
         super().__init__(window)
         self._window, self._session, self._preferences = window, session, preferences
 
-    def open(self, path: Path, title: str = "") -> None:
-        self._read(Source(title or path.stem, path=path.resolve()), "Open", self._replace)
+    def open(self, path: Path, title: str, settle: Settle) -> None:
+        self._read(Source(title, path=path.resolve()), "Open", partial(self._replace, settle))
 
     def add(self, path: Path) -> None:
         self._read(Source(path.stem, path=path.resolve()), "Add", self._add)
@@ -113,18 +113,18 @@ class Opening(QObject):
         if source.path:
             self.opened.emit(source.path)
 
-    def _replace(self, source: Source) -> None:
-        project = self._session.project
+    def _replace(self, settle: Settle, source: Source) -> None:
+        project, afresh = self._session.project, partial(settle, partial(self._adopt, source))
         if not project.holds_work:
-            self._adopt(source)
+            afresh()
             return
         old, new = shortened(project.name, 60), shortened(source.title, 60)
-        dialog = Dialog(self._window, "Keep your work?", "Add to it", partial(self._add, source))
-        afresh = button("Start afresh", dialog.close)
-        afresh.clicked.connect(partial(self._adopt, source))
-        dialog.buttons.addButton(afresh, QDialogButtonBox.ButtonRole.DestructiveRole)
-        dialog.present(
+        ChoiceDialog(
+            self._window,
+            "Keep your work?",
+            ("Add to it", partial(self._add, source)),
+            ("Start afresh", afresh),
+        ).present(
             label(f"“{old}” holds your edits or settings.", "heading"),
             label(f"Add the series of “{new}” to it, or start afresh with that file alone?"),
-            label("Edit > Undo takes either back.", "muted"),
         )

@@ -128,6 +128,9 @@ class Session(QObject):
         self.change(step, self.project.with_data(data))
         if new := next((name for key, name in data.names.items() if key not in listed), None):
             self.select(new)
+        self.confirm(step)
+
+    def confirm(self, step: str) -> None:
         self.said.emit(f"{step}: done. Edit > Undo takes it back.")
 
     def edit_with(self, step: str, edit: Edit, adding: int = 0) -> None:

@@ -82,12 +82,23 @@ def test_a_rate_is_averaged_into_fiscal_years(window):
     window.edits.kinds[Kind.RATE].trigger()
     window.edits.coarsen.trigger()
     scale, month = made.dialog(window).findChildren(QComboBox)
+    assert scale.currentText() == "Quarterly"
     made.pick(scale, "Yearly")
     made.pick(month, "July")
     made.press(window, made.dialog(window).ok)
     (one,) = window.data.chosen
     assert (str(one.first), len(one)) == ("2020/21", 3)
     assert abs(one.values[0] - values[6:18].mean()) < 1e-9
+
+
+def test_corrections_never_bring_back_data_that_was_replaced_meanwhile(window):
+    window.edits.values.trigger()
+    dialog = made.dialog(window)
+    dialog.model.correct(0, 1.0)
+    window.session.adopt(made.project(("Later",)))
+    made.press(window, dialog.ok)
+    assert "The data has changed" in dialog.problem.text()
+    assert [one.name for one in window.session.project.series] == ["Later"]
 
 
 def test_a_value_is_corrected_in_the_users_locale(qtbot, forecast):

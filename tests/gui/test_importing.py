@@ -1,9 +1,13 @@
 """Opening, adding and pasting, and the import dialog, with the real importer."""
 
+import gzip
+import zipfile
+from fnmatch import fnmatch
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton
 
 from tests.gui import made
 from tourcast_core.importing import Role
@@ -79,12 +83,49 @@ def test_files_and_pasted_tables_join_one_project(window, bring):
 def test_opening_over_edits_asks_and_can_be_undone(window, bring):
     bring("clean.csv", CLEAN)
     window.edits.remove.trigger()
-    for words, left in (("Cancel", ["Korea"]), ("Start afresh", ["Japan", "Seats"])):
+    for answers, left in (
+        (["Cancel"], ["Korea"]),
+        (["Start afresh", "Cancel"], ["Korea"]),
+        (["Start afresh", "Don't save"], ["Japan", "Seats"]),
+    ):
         bring("seats.csv", CLEAN.replace("Korea", "Seats"))
-        answer(window, words)
+        for words in answers:
+            answer(window, words)
         assert list(data(window)) == left
     window.commands.undo.trigger()
     assert list(data(window)) == ["Korea"]
+
+
+def test_starting_afresh_can_save_the_work_first(window, bring, tmp_path):
+    bring("clean.csv", CLEAN)
+    window.edits.remove.trigger()
+    bring("seats.csv", CLEAN.replace("Korea", "Seats"))
+    answer(window, "Start afresh")
+    accept(window)
+    made.answer_dialog(window, tmp_path / "Kept")
+    assert list(data(window)) == ["Japan", "Seats"]
+    window.files.open(tmp_path / "Kept.tourcast")
+    wait_for_jobs(window.session)
+    assert list(data(window)) == ["Korea"]
+
+
+@pytest.mark.parametrize("name", ["download.zip", "download.csv.gz"])
+def test_a_packed_download_is_offered_and_opens(window, tmp_path, name):
+    with zipfile.ZipFile(tmp_path / "download.zip", "w") as archive:
+        archive.writestr("arrivals.csv", CLEAN)
+    (tmp_path / "download.csv.gz").write_bytes(gzip.compress(CLEAN.encode()))
+    window.commands.open.trigger()
+    patterns = window.findChild(QFileDialog).selectedNameFilter().partition("(")[2][:-1].split()
+    assert any(fnmatch(name, pattern) for pattern in patterns)
+    made.answer_dialog(window, tmp_path / name)
+    assert data(window) == {"Japan": [1, 2, 3, 4], "Korea": [5, 6, 7, 8]}
+
+
+def test_a_title_runs_on_over_empty_cells(window, bring):
+    bring("titled.csv", f"Visitor arrivals by country of residence,,\n{CLEAN}")
+    made.press(window, window.data.check)
+    table = made.dialog(window).sheet.table
+    assert [table.columnSpan(row, 0) for row in range(3)] == [3, 1, 1]
 
 
 def test_one_click_corrects_a_guess_and_next_months_file_follows(window, bring):

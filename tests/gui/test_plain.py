@@ -103,6 +103,11 @@ def test_tab_goes_through_the_panels_in_reading_order_and_never_behind_a_tab(for
     assert QApplication.focusWidget() is forecast.panels["other"].chooser
 
 
+def test_the_first_start_has_the_forecast_panel_in_front(start):
+    window = start()
+    assert [name for name in window.panels if window.docks[name].x() >= 0] == ["forecast"]
+
+
 def test_resetting_the_layout_keeps_the_windows_size(start):
     window = start()
     window.showNormal()

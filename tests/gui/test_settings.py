@@ -2,9 +2,10 @@
 
 import pytest
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.gui import made
+from tourcast_gui.widgets import focus
 
 
 def run(window):
@@ -87,6 +88,48 @@ def test_the_scope_is_shared_and_a_change_marks_the_result_out_of_date(forecast)
     own.reset.click()
     assert other.form.editors["scale"].box.currentText() == "As in the data"
     assert forecast.charts.stale.isVisible()
+
+
+def test_going_out_of_date_moves_nothing(forecast):
+    def places():
+        for _ in range(5):  # each layout tells the one around it in a turn of its own
+            QApplication.processEvents()
+        plot = forecast.charts.view.plot
+        return (
+            plot.mapTo(forecast, plot.pos()),
+            plot.size(),
+            forecast.centralWidget().minimumSizeHint(),
+        )
+
+    before = places()
+    forecast.session.drafts.change("forecast", {"horizon": 3})
+    assert forecast.charts.stale.isVisible() and places() == before
+
+
+def test_reset_keeps_the_planners_rows_which_their_own_dialog_can_clear(window):
+    panel, drafts = window.panels["forecast"], window.session.drafts
+    events = (made.Event(name="Games"), made.Event(name="Fair"))
+    drafts.change("forecast", {"horizon": 3, "events": events})
+    panel.reset.click()
+    assert drafts.changes("forecast") == {"events": events} and panel.reset.isHidden()
+    panel.form.editors["events"].edit.click()
+    made.dialog(window).clear.click()
+    made.press(window, made.dialog(window).ok)
+    assert drafts.changes("forecast") == {}
+
+
+def test_advanced_unfolds_with_its_values_in_tab_order_and_stays_open_after_an_edit(window):
+    panel = window.panels["forecast"]
+    window.go_to("forecast")
+    window.session.drafts.change("forecast", {"until": "2022-06"})
+    panel.form.toggle.click()
+    window.edits.remove.trigger()
+    QApplication.processEvents()
+    stops = list(focus.stops(panel))
+    folded = stops[stops.index(panel.form.toggle) + 1 : stops.index(panel.run)]
+    labels = [field.label for field in window.session.drafts.fields("forecast") if field.advanced]
+    assert [stop.accessibleName() for stop in folded] == labels
+    assert folded[labels.index("Until")].text() == "2022-06"
 
 
 def test_a_follow_up_fills_the_form_and_runs(forecast):

@@ -12,7 +12,7 @@ from tourcast_core.series import Series
 from tourcast_gui.text import label, number, places_matching
 from tourcast_gui.widgets.chart_view import ChartView
 from tourcast_gui.widgets.parts import Card, button, column, row, search_box
-from tourcast_gui.widgets.ticks import TickModel, tick_list
+from tourcast_gui.widgets.ticks import TickModel, tick_links, tick_list
 from tourcast_gui.widgets.values import plain_chart
 
 
@@ -24,8 +24,7 @@ class Picker(Card):
         self._series: Sequence[Series] = ()
         self.model = model = TickModel()
         self.search, self.list = search_box("Search series"), tick_list(model, "Series to use")
-        self.all = button("", lambda: model.tick(self.ticked.union(model.places)), "link")
-        self.none = button("", lambda: model.tick(self.ticked.difference(model.places)), "link")
+        self.all, self.none = tick_links(model, self.search)
         self.only = button("Only these", lambda: model.tick(set(model.places)), "link")
         self.count = label(role="muted", wrap=False)
         self.name, self.span = label(role="heading", wrap=False), label(role="muted", wrap=False)
@@ -69,8 +68,6 @@ class Picker(Card):
         typed = self.search.text().strip()
         self.model.show(places_matching(self._series, typed))
         self.only.setVisible(bool(typed))
-        self.all.setText("Tick these" if typed else "Tick all")
-        self.none.setText("Untick these" if typed else "Untick all")
         self.list.setCurrentIndex(self.model.index(0))
         self._recount()
 

@@ -122,9 +122,19 @@ class SheetView(Card):
             ]
             widest = width(max(used or cells, key=len)[:60]) + 18
             self.table.setColumnWidth(at, min(max(widest, 44), _WIDEST_COLUMN))
+        self._spill(sheet)
         rows, columns = (number(count, 0) for count in sheet.size)
         whole = sheet.size == (self.model.rowCount(), self.model.columnCount())
         self._extent.setText(f"{'' if whole else 'The start of '}{rows} rows by {columns} columns")
+
+    def _spill(self, sheet: SheetPreview) -> None:
+        """A title or a footnote runs on over the empty cells after it, as in a spreadsheet."""
+        self.table.clearSpans()
+        for place, (cells, roles) in enumerate(zip(sheet.cells, sheet.roles, strict=True)):
+            if any(cells) and not any(role in _PARTS for role in roles):
+                last = max(at for at, text in enumerate(cells) if text)
+                if (room := len(cells) - last) > 1:
+                    self.table.setSpan(place, last, 1, room)
 
     def _offer(self, orientation: str, place: str, at: QPoint) -> None:
         menu = QMenu(self)

@@ -28,14 +28,16 @@ class AnalysisPanel(Card):
         self._session, self.entries = session, entries
         self._tried: dict[str, object] = {}  # the settings of each live analysis's last rerun
         self._form: SettingsForm | None = None
-        self._in_front = False
+        self._in_front = self._unfolded = False
         self.chooser = Chooser("Analysis")
         self.chooser.addItems([entry.title for entry in entries])
         self._summary = label(role="muted")
         self._area = scrolling(QWidget())
         self.run = button("", lambda: session.run(self.entry.id), "primary")
         self.reset = button("Reset", lambda: session.drafts.reset(self.entry.id))
-        self.reset.setToolTip("Put these settings back to their defaults")
+        self.reset.setToolTip(
+            "Put these settings back to their defaults. Rows that you added stay."
+        )
         buttons = row(self.run, self.reset)
         buttons.setStretch(0, 1)
         column(self.chooser, self._summary, self._area, buttons, on=self, margin=12, gap=10)
@@ -80,9 +82,15 @@ class AnalysisPanel(Card):
             form.setObjectName("content")
             form.setEnabled(bool(session.project.series))
             form.show_changes(session.drafts.changes(id))
+            form.toggle.setChecked(self._unfolded)
+            form.toggle.toggled.connect(self._keep_fold)
             form.edited.connect(partial(self._change, id))
             self._area.setWidget(form)
         return self._form
+
+    def _keep_fold(self, unfolded: bool) -> None:
+        """The form is made again after every edit to the data."""
+        self._unfolded = unfolded
 
     def come_to_front(self, in_front: bool) -> None:
         self._in_front = in_front
@@ -115,7 +123,7 @@ class AnalysisPanel(Card):
         self._session.drafts.change(analysis, {name: value})
 
     def _refresh(self) -> None:
-        changes = self._session.drafts.changes(self.entry.id)
-        self.reset.setVisible(bool(changes))
+        drafts = self._session.drafts
+        self.reset.setVisible(bool(drafts.resettable(self.entry.id)))
         if (self._in_front or self._form) and self.form:
-            self.form.show_changes(changes)
+            self.form.show_changes(drafts.changes(self.entry.id))

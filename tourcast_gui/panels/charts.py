@@ -28,8 +28,9 @@ class ChartsPanel(Card):
         self.finding, self.title = label(role="finding", selectable=True), label(role="muted")
         self.stale = Card("warning")
         self.rerun = button("Run again", self._run_again, "link")
-        warning = label("Out of date: the data or settings have changed since this result.")
-        row(warning, self.rerun, on=self.stale, margin=5).setStretch(0, 1)
+        self.stale.setToolTip("The data or settings have changed since this result was made")
+        warning = label("Out of date", "heading", wrap=False)
+        row(warning, self.rerun, on=self.stale, gap=10).setContentsMargins(10, 0, 10, 0)
         self.blank = label(role="muted")
         self.blank.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
@@ -46,7 +47,7 @@ class ChartsPanel(Card):
         session.jobs.changed.connect(self._mark_age)
 
     def _lay_out(self) -> None:
-        top = row(self.tabs, self.tabs.list)
+        top = row(self.tabs, self.tabs.list, self.stale)  # here its coming does not move the plot
         top.setStretch(0, 1)
         above = row(self.title, self.chooser, self.count, None, self.reset)
         above.setStretch(0, 100)
@@ -55,9 +56,10 @@ class ChartsPanel(Card):
         policy.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(policy)
         self.reset.hide()
-        layout = column(top, self.stale, self.finding, above, self._stack, on=self, gap=4)
+        layout = column(top, self.finding, above, self._stack, on=self, gap=4)
         layout.setContentsMargins(14, 4, 10, 6)
-        layout.setStretch(4, 1)
+        layout.setStretch(3, 1)
+        self.setMinimumWidth(340)  # or whatever appears in it would push the docks aside
 
     def redraw(self) -> None:
         if self.chart:

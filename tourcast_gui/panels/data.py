@@ -15,7 +15,6 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import (
-    QLineEdit,
     QListView,
     QStyle,
     QStyledItemDelegate,
@@ -28,9 +27,18 @@ from tourcast_core.series import Series
 from tourcast_gui import theme
 from tourcast_gui.session import OVERVIEW, Run, Session
 from tourcast_gui.text import label, matching, number, tip
-from tourcast_gui.widgets.parts import Card, EmptyHint, Index, SeriesList, button, column, row
+from tourcast_gui.widgets.parts import (
+    Card,
+    EmptyHint,
+    Index,
+    SeriesList,
+    button,
+    column,
+    row,
+    search_box,
+)
 
-_SPARK_WIDTH = 56
+_SPARK_WIDTH = 72
 _NOTHING_OPEN = "Open a file or a sample, and its series are listed here."
 _SCORE_HELP = (
     "How consistently the series moves from one year to the next, from 0 (no pattern) to 1 "
@@ -76,7 +84,7 @@ class SeriesDelegate(QStyledItemDelegate):
         self._model = model
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 6)
+        return QSize(100, 2 * option.fontMetrics.height() + 8)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         one, colours, metrics = self._model.series[index.row()], theme.current(), option.fontMetrics
@@ -87,13 +95,17 @@ class SeriesDelegate(QStyledItemDelegate):
             painter.setBrush(QColor(colours.selection))
             painter.drawRoundedRect(option.rect, 5, 5)
         box = option.rect.adjusted(7, 3, -7, -3)
-        spark_right = box.right() - metrics.horizontalAdvance("0.00") - 10
-        spark = QRect(spark_right - _SPARK_WIDTH, box.top() + 4, _SPARK_WIDTH, box.height() - 8)
+        # The name has a line to itself, as published names are long and differ at either end.
+        left = box.right() - metrics.horizontalAdvance("0.00") - 10 - _SPARK_WIDTH
+        top = box.top() + metrics.height() + 1
+        spark = QRect(left, top, _SPARK_WIDTH, box.bottom() - top)
         _paint_sparkline(painter, one, spark, QColor(colours.accent))
         room, side = spark.left() - box.left() - 6, Qt.AlignmentFlag
         painter.setPen(QColor(colours.text))
-        painter.drawText(box, side.AlignRight | side.AlignVCenter, self._model.score(one))
-        name = metrics.elidedText(shortened(one.name, 200), Qt.TextElideMode.ElideMiddle, room)
+        painter.drawText(box, side.AlignRight | side.AlignBottom, self._model.score(one))
+        name = metrics.elidedText(
+            shortened(one.name, 200), Qt.TextElideMode.ElideMiddle, box.width()
+        )
         painter.drawText(box, side.AlignTop, name)
         font = painter.font()
         font.setPointSizeF(font.pointSizeF() * 0.88)
@@ -110,10 +122,13 @@ def _paint_sparkline(painter: QPainter, series: Series, box: QRect, colour: QCol
     if known.size < 2:
         return
     # Means over equal stretches, one to a pixel, since more would only blot.
-    cuts = np.linspace(0, known.size, min(known.size, box.width()) + 1).astype(int)
+    step, season = math.ceil(known.size / box.width()), series.frequency.season
+    if step > 2 and known.size >= 8 * season:  # so would seasons a few pixels wide
+        step = math.ceil(step / season) * season
+    cuts = np.arange(known.size % step, known.size + 1, step)
     means = np.add.reduceat(series.values[known], cuts[:-1]) / np.diff(cuts)
     heights = (means - means.min()) / np.ptp(means) if np.ptp(means) else np.full(len(means), 0.5)
-    x = box.left() + box.width() * known[cuts[:-1]] / known[-1]
+    x = box.left() + box.width() * known[cuts[1:] - 1] / known[-1]
     painter.strokePath(pg.arrayToQPath(x, box.bottom() - box.height() * heights), QPen(colour, 1.1))
 
 
@@ -127,8 +142,7 @@ class DataPanel(Card):
         self._session = session
         self._scored: Run | None = None
         self.model = SeriesModel()
-        self.search = QLineEdit(placeholderText="Search series", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search series")
+        self.search = search_box("Search series")
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName("Series")
         self.list.setModel(self.model)

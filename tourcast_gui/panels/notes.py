@@ -40,9 +40,10 @@ class NotesPanel(Card):
         empty(self._lines)
         if run is None:
             return
+        # What was left out of the planner's own file matters more than how a grade is made.
         notes = (
-            *run.result.notes,
             *(session.project.data.notes if run.analysis == OVERVIEW else ()),
+            *run.result.notes,
         )
         own = [note for note in notes if note.series and note.series == session.selected]
         general = [note for note in notes if not note.series]

@@ -132,7 +132,9 @@ class ResultsPanel(QStackedWidget):
         )
         self.only.setText(caption(f"Only {name}"))
         self.only.setChecked(narrowed)
-        self.only.setVisible(model.has_series)
+        self.only.setVisible(
+            model.has_series and (narrowed or len(self._session.project.series) > 1)
+        )
 
     def _select_series(self, index: QModelIndex) -> None:
         name = self.view.shown.series_at(index.row()) if self.view.shown else None

@@ -81,7 +81,7 @@ class TrackPanel(Card):
         session, name = self._session, self._listed[-1 - self.list.currentRow()].name
         step = f"Withdraw {shortened(name, 40)}"
         session.change(step, session.project.without_issue(name))
-        session.said.emit(f"{step}: done. Edit > Undo takes it back.")
+        session.confirm(step)
 
     def ask_to_issue(self) -> None:
         today = QDate.currentDate()

@@ -24,7 +24,7 @@ class WelcomePanel(Card):
         heading = masthead("TourCast", purpose)
         self.open = button("Open a file…", files.choose_file, "primary")
         hint = label(
-            "or drop a project or a download (Excel or CSV) here, or paste a table",
+            "or drop a project or a download (Excel, CSV or zip) here, or paste a table",
             "muted",
         )
         opening = row(self.open, hint, gap=12)

@@ -145,6 +145,8 @@ class TextEditor(Editor):
 
     def set_value(self, value: Any) -> None:
         self.line.setText(self._spell(value))
+        if not self.line.hasFocus():
+            self.line.setCursorPosition(0)  # or a long text would show only its end
 
     def _blank(self) -> Any:
         return None if self.field.optional else self.field.default

@@ -104,14 +104,21 @@ class RowsDialog(Dialog):
             heading.setToolTip(tip(one.help))
             self.table.setHorizontalHeaderItem(place, heading)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 16)
-        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+        header = self.table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
         self.table.setColumnWidth(0, 28)
+        for place, one in enumerate(self._columns, start=1):
+            if one.type is not str or one.editor == "period":  # names and reasons get the rest
+                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
+                words = max("Like 2024-12-31", one.label, key=len)
+                self.table.setColumnWidth(place, self.fontMetrics().horizontalAdvance(words) + 26)
         self.add = button("Add a row", self._add, "link")
+        self.clear = button("Remove all rows", self._clear, "link")
         self.table.verticalScrollBar().valueChanged.connect(self._furnish_those_in_view)
         size_to(self, 100 + 160 * len(self._columns), 380)
-        self.present(label(field.help, "muted"), self.table, row(self.add, None))
+        self.present(label(field.help, "muted"), self.table, row(self.add, None, self.clear))
         self._editors(0)[0].setFocus()
 
     @property
@@ -169,6 +176,11 @@ class RowsDialog(Dialog):
         self.table.setRowCount(len(self._rows))
         self.table.scrollToBottom()
         self._editors(len(self._rows) - 1)[0].setFocus()
+
+    def _clear(self) -> None:
+        self._rows.clear()
+        self.table.setRowCount(0)
+        self._add()
 
     def _remove(self, editors: list[Editor]) -> None:
         index = self._rows.index(editors)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QListView, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QPushButton, QWidget
 
 from tourcast_core.export.text import shortened
 from tourcast_gui.text import holding, tip
@@ -64,6 +64,21 @@ class TickModel(QStringListModel):
         return True
 
 
+def tick_links(model: TickModel, search: QLineEdit) -> tuple[QPushButton, QPushButton]:
+    """To tick and to untick all that the search shows."""
+    on = button("", lambda: model.tick({*(model.ticked or ()), *model.places}), "link")
+    off = button("", lambda: model.tick({*(model.ticked or ())} - {*model.places}), "link")
+
+    def name(typed: str) -> None:
+        which = "these" if typed.strip() else "all"
+        on.setText(f"Tick {which}")
+        off.setText(f"Untick {which}")
+
+    search.textChanged.connect(name)
+    name("")
+    return on, off
+
+
 def tick_list(model: TickModel, name: str) -> QListView:
     view = QListView(uniformItemSizes=True)
     view.setAccessibleName(name)
@@ -88,8 +103,7 @@ class PickList(Card):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # or its control would reopen it
         self.model = model = TickModel(names, set(chosen) if many else None)
         self.search, self.list = search_box("Search"), tick_list(model, title)
-        self.all = button("Tick these", lambda: self._tick_shown(True), "link")
-        self.none = button("Untick these", lambda: self._tick_shown(False), "link")
+        self.all, self.none = tick_links(model, self.search)
         column(self.search, self.list, row(self.all, self.none, None, gap=12), on=self, margin=6)
         for part, wanted in ((self.search, True), (self.all, many), (self.none, many)):
             part.setVisible(wanted and len(names) > _MOST_LINES)
@@ -116,12 +130,6 @@ class PickList(Card):
     def _narrow(self, typed: str) -> None:
         self.model.show(holding(self.model.names, typed))
         self.list.setCurrentIndex(self.model.index(0))
-        self.all.setText("Tick these" if typed else "Tick all")
-        self.none.setText("Untick these" if typed else "Untick all")
-
-    def _tick_shown(self, on: bool) -> None:
-        ticked, shown = self.model.ticked or set(), set(self.model.places)
-        self.model.tick(ticked | shown if on else ticked - shown)
 
     def pick(self, line: int) -> None:
         if line < 0:
