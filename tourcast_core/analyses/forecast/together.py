@@ -94,8 +94,11 @@ def forecast_together(
         _family([made[n] for n in sorted(_members(group), key=places.__getitem__)], group, rests)
         for group in groups
     ]
-    families = [_reconciled(family, settings.reconcile) for family in families]
-    families += [_family([one], [], {}) for name, one in made.items() if name in alone]
+    families = [
+        _reconciled(one, settings.reconcile) for one in progress.each("Adding up", families)
+    ]
+    singles = [one for name, one in made.items() if name in alone]
+    families += [_family([one], [], {}) for one in progress.each("Gathering", singles)]
     return Together(families, sums, chosen, notes)
 
 
