@@ -110,3 +110,12 @@ def test_regions_are_not_counted_as_markets_beside_their_own_parts():
     assert "of the 4 markets" in brief(report(series))
     regions = load("report").run(series, OutlookSettings(series=("Asia", "Europe")))
     assert "Both markets are expected to grow" in brief(regions)
+
+
+@pytest.mark.parametrize(("known", "reach", "steps"), [(120, "a year", 12), (116, "4 months", 4)])
+def test_past_accuracy_is_for_as_far_as_the_outlook_goes(known, reach, steps):
+    series = [monthly(RISING[:known], name="Rising")]
+    forecast = load("forecast")
+    record = forecast.run(series, forecast.settings(horizon=steps)).table("accuracy").frame
+    said = brief(report(series, horizon=1))
+    assert f"up to {reach} ahead" in said and f"by {record.error[0]:.1%} on average" in said

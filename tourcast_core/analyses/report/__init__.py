@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tourcast_core.analyses import forecast, outlook
 from tourcast_core.analyses.base import Analysis, Panel
+from tourcast_core.analyses.forecast.making import Forecast
 from tourcast_core.analyses.outlook import OutlookSettings
 from tourcast_core.analyses.outlook.baseline import baseline_of
 from tourcast_core.analyses.predictivity import columns, scores
@@ -14,12 +16,20 @@ from tourcast_core.analyses.report import accuracy, method
 from tourcast_core.analyses.report.summary import Summary
 from tourcast_core.analyses.sections import Report, Section
 from tourcast_core.chart import Chart
+from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Result, Table
 
 _MOST_CAUTIONS = 5
 # The forecast's tables stand beside the outlook's, which has the planner's overrides in it.
 _MODEL_TITLES = {"forecast": "Model's forecast", "years": "Model's forecast by year"}
+
+
+class _Uncut(OutlookSettings):
+    """The outlook runs past the horizon to the end of a year, and its record must reach as far."""
+
+    def horizon_for(self, frequency: Frequency) -> int:
+        return sys.maxsize
 
 
 def _tables(result: Result, *ids: str) -> tuple[Table, ...]:
@@ -47,7 +57,12 @@ def _ordered(tables: Sequence[Table], summary: Summary) -> tuple[Table, ...]:
 
 
 def _sections(
-    plan: Result, made: Result, scored: Result, summary: Summary, settings: OutlookSettings
+    plan: Result,
+    made: Result,
+    scored: Result,
+    summary: Summary,
+    settings: OutlookSettings,
+    forecasts: Mapping[str, Forecast],
 ) -> Iterator[Section]:
     lead, record = summary.names[0], made.table("accuracy")
     warnings = dict.fromkeys(note for note in (*plan.notes, *made.notes) if note.warning)
@@ -57,7 +72,11 @@ def _sections(
     cautions += [note for note in warnings if note.series in paged][:_MOST_CAUTIONS]
     yield Section(
         "The outlook in brief",
-        (*summary.paragraphs(), *accuracy.in_brief(record, lead), *method.in_brief(settings)),
+        (
+            *summary.paragraphs(),
+            *accuracy.in_brief(record, lead, forecasts),
+            *method.in_brief(settings),
+        ),
         tuple(cautions),
         _charts(plan, "years", series=lead),
     )
@@ -120,11 +139,11 @@ def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Res
     if settings.by != "yearly":
         yearly = outlook.ANALYSIS.compute(panel, replace(settings, by="yearly"), progress)
     together = baseline_of(panel, settings, progress).together
-    made = forecast.explained(together, panel, settings, progress)
+    made = forecast.explained(together, panel, _Uncut(**vars(settings)), progress)
     scoring = scores.PredictivitySettings(year_start=settings.year_start, seed=settings.seed)
     scored = scores.compute(panel, scoring, progress)
     summary = Summary(yearly, panel.chosen, together.sums)
-    sections = tuple(_sections(plan, made, scored, summary, settings))
+    sections = tuple(_sections(plan, made, scored, summary, settings, together.forecasts))
     placed = [chart for section in sections for chart in section.charts]
     models = [replace(t, title=_MODEL_TITLES.get(t.id, t.title)) for t in made.tables]
     return Report(

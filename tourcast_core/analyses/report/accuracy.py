@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from tourcast_core.analyses.forecast.making import Forecast
 from tourcast_core.chart import Axis, Bars, Chart, Tone
 from tourcast_core.result import Table
 
 _MOST_BARS = 12
 
 
-def in_brief(record: Table, name: str) -> Iterator[str]:
+def in_brief(record: Table, name: str, made: Mapping[str, Forecast]) -> Iterator[str]:
     for error in record.frame.loc[record.frame["series"] == name, "error"].dropna():
+        steps, frequency = made[name].values.size, made[name].series.frequency
+        reach = "a year" if steps >= frequency.per_year else frequency.count(steps)
         yield (
-            f"Tested up to a year ahead on past periods, any shocks included, this method missed "
+            f"Tested up to {reach} ahead on past periods, any shocks included, this method missed "
             f"{name} by {error:.1%} on average. Neither the outlook nor its ranges allow for a "
             "new shock."
         )
@@ -28,8 +31,9 @@ def paragraphs(record: Table) -> Iterator[str]:
         return
     yield (
         "The method was run again from earlier dates, each time knowing only the data up to then, "
-        "and set beside what happened over the following year. Tests that run into a shock count "
-        "too, so errors can be well above those of normal times. Overrides are not tested."
+        "and set beside what happened as far ahead as this outlook goes, up to a year. Tests that "
+        "run into a shock count too, so errors can be well above those of normal times. Overrides "
+        "are not tested."
     )
     typical = " for the middle series" if len(tested) > 1 else ""
     said = f"The error was {tested['error'].median():.1%}{typical}."
