@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,7 +16,6 @@ from tourcast_core.export.sheets import (
     Cell,
     Style,
     height_of,
-    lines_of,
     number_pattern,
     period_cell,
     put,
@@ -25,7 +25,8 @@ from tourcast_core.periods import Frequency
 from tourcast_core.result import Format
 
 _ROWS_A_CHART, _MOST_MARKS, _MOST_COLUMNS = 25, 9, 16_383
-_WIDTH = 130  # in letters, to match the size in pixels
+# In letters. Where Calibri is missing the column outgrows the page, so lines are broken here.
+_WIDTH, _LINE = 130, 110
 _SIZE = {"width": 900, "height": 420}
 _LETTERS = {"font": {"color": SOFT_INK, "size": 9}}
 
@@ -42,15 +43,16 @@ class ChartSheets:
         self._breaks: list[int] = []
         pictures.hide_gridlines(2)
         pictures.set_column(0, 0, _WIDTH)
-        pictures.set_print_scale(66)  # three charts a page
+        pictures.set_print_scale(62)  # three charts a page
         cells.set_column(0, 255, 16)
 
     def add(self, chart: Chart) -> None:
         bold, title = self._style(bold=True), self.rows
         self._line([(chart.title, bold)])
-        finding = chart.finding or chart.title
-        self._pictures.set_row(self._top, height_of(max(lines_of(finding, _WIDTH), 2)))
-        put(self._pictures, self._top, 0, finding, self._style(bold=True, text_wrap=True))
+        lines = textwrap.wrap(chart.finding or chart.title, _LINE)
+        self._pictures.set_row(self._top, height_of(max(len(lines), 2)))
+        wrapped = self._style(bold=True, text_wrap=True)
+        put(self._pictures, self._top, 0, "\n".join(lines), wrapped)
         heat = next((layer for layer in chart.layers if isinstance(layer, HeatMap)), None)
         if heat is None and (data := data_of(chart)).traces:
             self._pictures.insert_chart(self._top + 1, 0, self._chart(chart, data, title))
@@ -133,8 +135,13 @@ class ChartSheets:
 
         quiet = {"bold": False, "color": SOFT_INK, "size": 9}
         along = _along(data, places, flat) | named(data.along.label, first - 1, **quiet)
+        # Marks are round figures, which need none of the cells' decimals.
+        if data.across.percent:
+            marks = "0%" if np.nanmax(np.abs(values)) > 0.1 else pattern
+        else:
+            marks = "#,##0" if np.nanmax(np.abs(values)) >= 1000 else "General"
         across = {
-            "num_format": "0%" if data.across.percent and np.nanmax(values) > 0.1 else pattern,
+            "num_format": marks,
             "num_font": _LETTERS["font"],
             "line": {"none": True},
             "major_gridlines": {"visible": True, "line": {"color": RULE}},

@@ -14,7 +14,7 @@ from tourcast_core.result import Format, Table
 
 _LETTERS_ACROSS, _WIDEST_TEXT, _NARROWEST_TEXT, _PADDING, _LONGEST_CELL = 94, 30, 18, 2, 600
 # The ends of likely ranges, which are read together with the column before.
-_RANGE_GOES_ON = re.compile(r"(hi80|lo95|hi95)$")
+_RANGE_GOES_ON = re.compile(r"(_lo80|hi80|lo95|hi95)$")
 
 
 @dataclass(frozen=True)

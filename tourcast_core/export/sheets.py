@@ -74,7 +74,7 @@ def number_pattern(format: Format, values: Any) -> str:
     return "#,##0" + ("." + "0" * places if places else "") + "%" * (format is Format.PERCENT)
 
 
-def lines_of(text: str, width: int) -> int:
+def _lines_of(text: str, width: int) -> int:
     """How many lines wrapped text takes in a column. LibreOffice does not heighten its row."""
     return math.ceil(text_width(text) / (0.9 * width))
 
@@ -93,7 +93,7 @@ def write_table(sheet: Any, table: Table, style: Style, progress: Progress) -> N
         width = max(text_width(column.label) + 2, widest) + 3
         sheet.set_column(place, place, min(width, _WIDEST_COLUMN))
         if is_text and widest > _WIDEST_COLUMN - 3:
-            lines[1:] = np.maximum(lines[1:], [lines_of(str(v), _WIDEST_COLUMN) for v in values])
+            lines[1:] = np.maximum(lines[1:], [_lines_of(str(v), _WIDEST_COLUMN) for v in values])
         side = {"align": "left"} if is_text else {"align": "right", "indent": 2}
         put(sheet, 0, place, column.label, style(**HEADER, **side))
         columns.append((values, formats))

@@ -40,7 +40,7 @@ th {{ vertical-align: bottom; border-bottom: 2px solid {INK} }}
 .figure + .words {{ padding-left: 1.2rem }}
 .best {{ font-weight: bold; background: {BEST_FILL} }}
 @media print {{ body {{ margin: 0; font-size: 10pt }} nav {{ display: none }}
-  .page {{ break-before: page }} }}
+  tr {{ break-inside: avoid }} .page {{ break-before: page }} }}
 """
 
 
