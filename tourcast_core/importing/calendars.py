@@ -52,7 +52,7 @@ class Calendar:
         steps = np.diff([part.month or part.number for _, part in finest])
         self.direction = -1 if (steps < 0).sum() > (steps > 0).sum() else 1
         if not stand_in:
-            months = [(stamp, part.month) for stamp, part in finest if part.month]
+            months = [(stamp, part.month) for stamp, part in finest if 1 <= part.month <= 12]
             self._settle_fiscal(stamps, months[:: self.direction])
         if axis.frequency is Frequency.WEEKLY and finest and not stand_in:
             self._settle_weeks([stamp for stamp, _ in finest], max(p.number for _, p in finest))
@@ -102,7 +102,7 @@ class Calendar:
         if start == "iso" or (not start and most >= 52):
             self.findings.assume("Weeks were numbered as in the ISO calendar.", "week_start")
             return
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             month, day = map(int, re.split("[-/.]", start)[-2:])
             self.week_one = self.findings.week_one = self.findings.week_one or date(
                 year, month, day

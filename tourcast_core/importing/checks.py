@@ -27,6 +27,7 @@ def check_undated(
         total = is_span(own) or any(map(words.DERIVED.search, [text, *(beside * (not own))]))
         total = total or bool(words.DERIVED.search(words.fold(own))) or findings.drops(own)
         mistyped = any(character.isdecimal() for character in own) and len(own) < 25
+        mistyped = mistyped or bool(words.SPREADSHEET_ERROR.fullmatch(own.casefold()))
         inside = rows[0] < row < rows[-1]
         if not total and (mistyped or read_part(own) or inside):
             problem = (
@@ -37,7 +38,8 @@ def check_undated(
                 raise grid.error(row, column, problem)
             answers = {"Leave it out": {"exclude": (*findings.choices.exclude, own)}}
             raise grid.ask(row, column, problem, "exclude", answers)
-        if row < rows[0] or findings.drops(own):
+        heads = row < rows[0] and (own or row < rows[0] - 1 or row not in heading_rows)
+        if heads or findings.drops(own):
             continue
         if axis.part is not None and words.TOTAL.search(words.fold(own)):
             findings.switch_off(YEARLY_TOTALS, "totals for longer periods")

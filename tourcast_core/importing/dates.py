@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tourcast_core.importing.months import month_number
-from tourcast_core.importing.words import fold
+from tourcast_core.importing.words import FOOTNOTE, fold
 from tourcast_core.periods import Frequency, Period
 
 # A column follows one convention throughout. "2011-12" is a month in all but FISCAL.
@@ -153,7 +153,7 @@ def in_year(year: int, part: Part, year_start: int = 1) -> Period:
 @lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
     """Folded, with western years, and without footnote marks, times of day and filler."""
-    text = fold(re.sub(r"[⁰¹²³⁴-⁹]+[)⁾]?$", "", text))
+    text = fold(FOOTNOTE.sub("", text))
     if not text.isascii():
         text = _ERA_YEAR.sub(_western, _HAN_COUNT.sub(_arabic, text))
         text = text.replace("上半年", " h1").replace("下半年", " h2")

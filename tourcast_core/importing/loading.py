@@ -12,13 +12,16 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from tourcast_core.errors import TourCastError
-from tourcast_core.importing.choices import ImportChoices, named
+from tourcast_core.importing.decoding import decoded
 from tourcast_core.importing.delimited import split_cells
+from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.grid import Book, Grid
-from tourcast_core.importing.limits import MAX_BYTES, check_bytes, check_cells
-from tourcast_core.importing.workbooks import check_sheets, check_size, is_workbook, read_workbook
+from tourcast_core.importing.limits import check_bytes, check_cells
+from tourcast_core.importing.packages import check_size, is_workbook, without_stand_ins
+from tourcast_core.importing.workbooks import check_sheets, read_workbook
 from tourcast_core.progress import Progress
 
+UNCALCULATED = "never calculated: open the workbook in Excel and save it"
 _ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 _TABLE = re.compile(r"(?i)(?![.~]).*\.(?:csv|tsv|txt|xls[xmb]?|ods)")
 _ABOUT_THE_DATA = re.compile(
@@ -27,8 +30,8 @@ _ABOUT_THE_DATA = re.compile(
 _DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 
 
-def load(path: Path, choices: ImportChoices, progress: Progress) -> Book:
-    progress.begin(f"Opening {path.name}")
+def load(path: Path, findings: Findings) -> Book:
+    findings.progress.begin(f"Opening {path.name}")
     try:
         check_bytes(path.name, path.stat().st_size)
         data = path.read_bytes()
@@ -39,7 +42,7 @@ def load(path: Path, choices: ImportChoices, progress: Progress) -> Book:
             f"{path} cannot be opened ({error.strerror}). Choose a file that you may read, "
             "and close any program that is using it."
         ) from None
-    return _book(path.name, data, choices, progress)
+    return _book(path.name, data, findings.choices.sheets, findings)
 
 
 def split_text(file: str, text: str, progress: Progress) -> Book:
@@ -48,10 +51,10 @@ def split_text(file: str, text: str, progress: Progress) -> Book:
 
 
 def _book(
-    file: str, data: bytes, choices: ImportChoices, progress: Progress, unpacked: bool = False
+    file: str, data: bytes, sheets: tuple[str, ...], findings: Findings, unpacked: bool = False
 ) -> Book:
     """The content decides how a file is read, since downloads often carry the wrong ending."""
-    members = None
+    members, progress = None, findings.progress
     try:
         if data.startswith(_GZIP) and not unpacked:
             members = {re.sub(r"(?i)\.gz$", "", file): _gunzipped(file, data, progress)}
@@ -59,33 +62,21 @@ def _book(
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if unpacked or is_workbook(archive):
                     check_size(file, archive, progress)
+                    if blanked := without_stand_ins(archive, progress):
+                        findings.leave_out(f"the formulas in {file}", UNCALCULATED)
+                        data = blanked
                 else:
-                    members = _unzipped(file, archive, progress)
+                    members = _unzipped(file, archive, findings)
     except (*_DAMAGED, RuntimeError):  # The last is a password, or an unknown kind of packing.
         raise TourCastError(
             f"{file} cannot be unpacked: it is damaged or has a password. Download it again, or "
             "unpack it and open what is inside."
         ) from None
     if members:
-        return _gathered(file, members, choices, progress)
+        return _gathered(file, members, sheets, findings)
     if data.startswith((_ZIP, _OLD_EXCEL)):
-        return read_workbook(file, data, choices.sheets, progress)
-    return split_text(file, _decode(file, data, choices), progress)
-
-
-def _decode(file: str, data: bytes, choices: ImportChoices) -> str:
-    import chardet
-
-    encoding = choices.encoding or chardet.detect(data, max_bytes=MAX_BYTES)["encoding"]
-    if encoding is None:
-        raise TourCastError(
-            f"{file} is not a table: it holds a picture, a document or other data. "
-            "Choose a CSV or Excel file."
-        )
-    try:
-        return data.decode(encoding)
-    except (ValueError, LookupError):
-        raise TourCastError(f"{file} is not {encoding} text. Set {named('encoding')}.") from None
+        return read_workbook(file, data, sheets, progress)
+    return split_text(file, decoded(file, data, findings), progress)
 
 
 def _gunzipped(file: str, data: bytes, progress: Progress) -> bytes:
@@ -96,47 +87,45 @@ def _gunzipped(file: str, data: bytes, progress: Progress) -> bytes:
         return whole.getvalue()
 
 
-def _unzipped(file: str, archive: zipfile.ZipFile, progress: Progress) -> dict[str, bytes]:
+def _unzipped(file: str, archive: zipfile.ZipFile, findings: Findings) -> dict[str, bytes]:
     """The tables in an archive, without those that only describe the others."""
-    tables = [
-        one for one in archive.infolist() if _TABLE.fullmatch(PurePosixPath(one.filename).name)
-    ]
-    tables = [
-        one for one in tables if not _ABOUT_THE_DATA.search(PurePosixPath(one.filename).name)
-    ] or tables
+    names = {one.filename: PurePosixPath(one.filename).name for one in archive.infolist()}
+    found = sorted(path for path, name in names.items() if _TABLE.fullmatch(name))
+    tables = [path for path in found if not _ABOUT_THE_DATA.search(names[path])] or found
     if not tables:
         raise TourCastError(
             f"{file} holds no CSV or Excel file. Download the data as one of those."
         )
-    check_bytes(file, sum(one.file_size for one in tables))
+    for path in sorted({*found} - {*tables}):
+        findings.leave_out(path, "named as notes on the data; unpack one to open it")
+    sizes = {path: archive.getinfo(path).file_size for path in tables}
+    check_bytes(file, sum(sizes.values()))
     members = {}
-    for one in sorted(tables, key=lambda one: one.filename):
-        progress.check()
-        with archive.open(one) as packed:
-            members[one.filename] = packed.read(one.file_size + 1)
+    for path, size in sizes.items():
+        findings.progress.check()
+        with archive.open(path) as packed:
+            members[path] = packed.read(size + 1)
     return members
 
 
 def _gathered(
-    file: str, members: dict[str, bytes], choices: ImportChoices, progress: Progress
+    file: str, members: dict[str, bytes], sheets: tuple[str, ...], findings: Findings
 ) -> Book:
     """One file reads as if it had been unpacked. Several are like the sheets of a workbook."""
     paths = [*map(PurePosixPath, members)]
     if len(paths) == 1:
-        return _book(paths[0].name, members.popitem()[1], choices, progress, unpacked=True)
+        return _book(paths[0].name, members.popitem()[1], sheets, findings, unpacked=True)
     stems = [path.stem for path in paths]
     grids: dict[str, Grid] = {}
     for path, stem, data in zip(paths, stems, members.values(), strict=True):
         name = stem if stems.count(stem) == 1 else str(path)
-        if choices.sheets and not any(sheet.startswith(name) for sheet in choices.sheets):
-            grids[name] = split_cells(file, "", progress)
+        if sheets and not any(sheet.startswith(name) for sheet in sheets):
+            grids[name] = split_cells(file, "", findings.progress)
             continue
-        book = _book(path.name, data, replace(choices, sheets=()), progress, unpacked=True)
+        book = _book(path.name, data, (), findings, unpacked=True)
         for grid in book.grids:
             sheet = name if len(book.grids) == 1 else f"{name} {grid.sheet}"
             grids[sheet] = replace(grid, file=file, sheet=sheet)
         check_cells(file, sum(grid.cells.size for grid in grids.values()))
-    check_sheets(file, choices.sheets, list(grids))
-    return Book(
-        file, [grids[name] for name in dict.fromkeys(choices.sheets or grids)], tuple(grids)
-    )
+    check_sheets(file, sheets, list(grids))
+    return Book(file, [grids[name] for name in dict.fromkeys(sheets or grids)], tuple(grids))

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tourcast_core.importing import words
 from tourcast_core.importing.choices import named
 from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.grid import Grid, take
-from tourcast_core.importing.numerals import LONGEST, parse_number, parse_numbers
+from tourcast_core.importing.numerals import LARGEST, LONGEST, parse_number, parse_numbers
 from tourcast_core.series import Flags, Floats, Integers
 
 
@@ -29,7 +30,8 @@ class Sort:
 
 _NO_FIGURE = re.compile(
     r"[.…*?/_]*|:\s*[a-z]{0,3}|[(\[]?(n[./]?\s?[adp]\.?|[xscz])[)\]]?|nan|null|none|missing"
-    r"|not (available|applicable|published)|no data|tb[acd]|k\.\s?a\.|s[./]d\.?|#[a-z/0]+[!?]?"
+    r"|not (available|applicable|published)|no data|tb[acd]|k\.\s?a\.|s[./]d\.?"
+    rf"|{words.SPREADSHEET_ERROR.pattern}"
     r"|(?P<dash>[-‐‑‒–—―−ー]+)"
     r"|< ?\d+|\.+ ?\(?[a-z]\)?|\[(low|[a-z])\]|f|n/?c|confidential|suppressed|x+"
 )
@@ -74,7 +76,7 @@ class Numbers:
 
 def _values(contents: list[str | float]) -> tuple[Floats, Floats]:
     point = np.array([item if type(item) is float else math.nan for item in contents])
-    point[np.isinf(point)] = math.nan
+    point[abs(point) >= LARGEST] = math.nan
     comma, short = point.copy(), dict[int, bytes]()
     for at, item in enumerate(contents):
         # A currency's code is the longest word before a number.
@@ -100,8 +102,8 @@ def read_values(
         row, column = np.argwhere(contents[cells])[0]
         return rows[row], columns[column]
 
-    if (words := used & (numbers.sorts == Sort.TEXT)).any():
-        cell = first(words)
+    if (worded := used & (numbers.sorts == Sort.TEXT)).any():
+        cell = first(worded)
         raise grid.ask(
             *cell,
             f"{grid.quote(*cell)} is not a number. Correct it, unless it stands for no figure.",

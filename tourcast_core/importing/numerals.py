@@ -12,9 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tourcast_core.importing.grid import Spellings, first_places, number_rows
+from tourcast_core.importing.words import FOOTNOTE
 from tourcast_core.series import Flags, Floats
 
 LONGEST = 32  # bytes, of a text that is read together with others
+LARGEST = 1e100  # anything more is a mark for no figure, and would overflow in a sum of squares
 _EXACT_DIGITS = 15
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₩₹฿]|USD|EUR|GBP|CHF)"
 # Flags are only the signs that publishers use for a figure's status: k and m would scale it.
@@ -25,7 +27,6 @@ _NUMBER = re.compile(
     r"(?:\s?(?:[*†‡&§┴⊥]+|[(\[](?:[a-jn-zEPR]|\*+|\d)[)\]]|[eprEPR])"
     r"|\s(?:[bcdefprsu]{1,3}|P[eo]|R[cv]))?"
 )
-_FOOTNOTE = re.compile(r"(?<=\d)\s?[⁰¹²³⁴-⁹]+\)?$")
 
 
 def _grammar(decimal: str, group: str) -> re.Pattern[str]:
@@ -42,8 +43,10 @@ def parse_number(text: str) -> tuple[float, float]:
     >>> parse_number("1,234 p")
     (1234.0, 1.234)
     """
-    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", _FOOTNOTE.sub("", text)))
-    if not match:
+    text = FOOTNOTE.sub("", text).rstrip()
+    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text))
+    # A raised or circled digit is a mark, and no part of the number.
+    if not match or any(sign.isnumeric() and not sign.isdecimal() for sign in text):
         return math.nan, math.nan
     negative = match["open"] or match["inner"] or match["after"] or match["sign"] not in (None, "+")
     values = []
@@ -52,7 +55,7 @@ def parse_number(text: str) -> tuple[float, float]:
         if parts := grammar.fullmatch(match["digits"]):
             whole = re.sub(r"\D", "", parts[1])
             value = float(f"{whole}.{parts[2] or 0}{match['power'] or ''}")
-        values.append((-value if negative else value) if math.isfinite(value) else math.nan)
+        values.append((-value if negative else value) if value < LARGEST else math.nan)
     return values[0], values[1]
 
 
@@ -97,6 +100,8 @@ def _joined(digits: NDArray[Any], is_digit: Flags) -> tuple[NDArray[Any], NDArra
 def _divisors(shape: bytes, opens_with_zero: bool) -> tuple[float, ...]:
     """What turns a shape's digits into its two values; infinite if no division does so exactly."""
     text = (shape.replace(b"1", b"0", 1) if opens_with_zero else shape).decode().strip()
+    if re.search(r"\d[eE]|(?![01])\d", text):  # An exponent, or another script's digits.
+        return math.inf, math.inf
     ones = text.count("1")
     whole = int("0" + "1" * ones)
     powers = [10.0**places for places in range(ones + 2)] if ones <= _EXACT_DIGITS else []

@@ -57,7 +57,7 @@ def preview(
     imported, error = None, None
     try:
         if isinstance(source, Path):
-            book = load(source, findings.choices, findings.progress)
+            book = load(source, findings)
         else:
             book = split_text(name, source, findings.progress)
         imported = read_book(book, findings)

@@ -21,7 +21,7 @@ from tourcast_core.importing.grid import Book, Grid
 from tourcast_core.importing.joining import Family, join
 from tourcast_core.importing.labels import find_source, kinds_of
 from tourcast_core.importing.limits import check_series
-from tourcast_core.importing.loading import load, split_text
+from tourcast_core.importing.loading import UNCALCULATED, load, split_text
 from tourcast_core.importing.naming import distinct_names, file_title, short_names, table_names
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.tables import find_tables
@@ -53,7 +53,7 @@ def read_file(
     Raises TourCastError, with the place and the fix, rather than guess at an ambiguous file.
     """
     findings = Findings(choices, progress)
-    return read_book(load(path, findings.choices, findings.progress), findings)
+    return read_book(load(path, findings), findings)
 
 
 def read_text(
@@ -200,6 +200,8 @@ def _nothing_found(file: str, findings: Findings) -> TourCastError:
             undo = {"Undo that choice": {choice: getattr(ImportChoices(), choice)}}
             message = f"{file} has no dated figures with this {named(choice)}. Change it."
             return Question(message, choice, undo)
+    if any(reason == UNCALCULATED for _, reason in findings.left_out):
+        return TourCastError(f"{file} has formulas that were {UNCALCULATED}.")
     for axis in findings.axes:
         return TourCastError(
             f"{axis.grid.title} has periods in {axis.grid.column_name(axis.column)} but no "

@@ -96,6 +96,9 @@ UNIT_NAME = re.compile(
     r"|[千万萬]?人次?|천?명"
 )
 VALUE = re.compile(r"(?i)(obs[ _])?values?|valor|wert|count|total|number")
+# Excel translates these: #N/A, #WERT!, #¡DIV/0!. The last is LibreOffice's.
+SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/.]*[!?]?|err:5\d\d")
+FOOTNOTE = re.compile(r"[⁰¹²³⁴-⁹①-⑳]+[)⁾]?$")
 LETTER = re.compile(r"[^\W\d]")
 SCALE = re.compile(r"(?i)thousands?|millions?|billions?")
 NOT_A_TITLE = re.compile(r"```\w*|sep=.?|Column Labels")  # the last heads a pivot table

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
-import zipfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import date
@@ -24,46 +22,12 @@ from python_calamine import (
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing.grid import Book, Grid
 from tourcast_core.importing.interning import GridBuilder
-from tourcast_core.importing.limits import MAX_CELLS, check_bytes, check_cells
+from tourcast_core.importing.limits import check_cells
 from tourcast_core.progress import Progress
 
 T = TypeVar("T")
 
-_DECLARED_SPAN = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
-_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*><(?!/)')
-_BLOCK_CELLS, _BLOCK_BYTES = 20_000, 2**20
-
-
-def is_workbook(archive: zipfile.ZipFile) -> bool:
-    """Excel's and LibreOffice's files are zip archives too."""
-    return any(name.startswith(("xl/", "content.xml")) for name in archive.namelist())
-
-
-def check_size(file: str, archive: zipfile.ZipFile, progress: Progress) -> None:
-    """The reader makes room for every cell up to the farthest, so that is looked for first."""
-    check_bytes(file, sum(member.file_size for member in archive.infolist()))
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            with archive.open(name) as sheet:
-                text = sheet.read(4000)
-                height, width = _extent(_DECLARED_SPAN.findall(text))
-                if 0 < height * width <= MAX_CELLS:
-                    continue
-                # Formatting alone can stretch the declared span, so the filled cells decide.
-                height = width = 0
-                while text:
-                    progress.check()
-                    height, width = map(max, (height, width), _extent(_FILLED_CELL.findall(text)))
-                    check_cells(file, height * width)
-                    more = sheet.read(_BLOCK_BYTES)
-                    text = more and text[-200:] + more
-
-
-def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:
-    """The farthest row and column of these cells, each given as letters and a number."""
-    widest = max((column.rjust(3, b"@") for column, _ in cells), default=b"")
-    width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(widest[::-1]))
-    return max((int(row) for _, row in cells), default=0), width
+_BLOCK_CELLS = 20_000
 
 
 def read_workbook(file: str, data: bytes, wanted: tuple[str, ...], progress: Progress) -> Book:
@@ -115,7 +79,7 @@ def _call(file: str, work: Callable[[], T], progress: Progress) -> T:
 
 
 def _grid(file: str, sheet: CalamineSheet, width: int, progress: Progress) -> Grid:
-    builder, rows = GridBuilder(file, progress), sheet.iter_rows()
+    builder, rows = GridBuilder(file, progress), sheet.iter_rows(preserve_errors=True)
     while block := list(islice(rows, _BLOCK_CELLS // width + 1)):
         # The reader gives the empty rows above the first cell, but not the columns before it.
         builder.add_rows([[*[""] * (width - len(row)), *map(_content, row)] for row in block])

@@ -76,3 +76,8 @@ def test_a_message_names_the_file_inside(tmp_path):
     with pytest.raises(TourCastError, match=r"trips\.csv, row 4, column B"):
         read_file(path)
     assert read_file(path, ImportChoices(missing=("shut",))).series[0].name == "Fiji"
+
+
+def test_a_file_that_is_passed_over_is_named(imported):
+    (note,) = imported(zipped({"Cauca.csv": FIJI, "Meta.csv": FIJI})).notes
+    assert "Meta.csv" in note.text

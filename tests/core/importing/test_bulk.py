@@ -38,5 +38,6 @@ def test_numbers_read_together_equal_those_read_alone():
     signs = [*"0011234567899", *"000 ,., .-", "e", "E-", "(", ")", "%", "€", " p", "(1)", "²", "３"]
     texts = ["".join(rng.choices(signs, k=rng.randint(1, 7))).strip() for _ in range(8000)]
     texts += [f"{rng.random() * 10 ** rng.randrange(16):,.{n % 9}f}" for n in range(2000)]
+    texts += ["１3(1)", ".１7e6", "①3(1)", "1e005", "1e105"]
     together = np.transpose(parse_numbers(np.array([text.encode() for text in texts])))
     np.testing.assert_array_equal(together, [parse_number(text) for text in texts])

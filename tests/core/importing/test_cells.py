@@ -8,7 +8,7 @@ from tourcast_core.importing.numerals import parse_number
 SPELLINGS = {
     "2024-07": "2024-07|2024M07|2024m7|Jul-24|Jul 24|Jul'24|202407|07/2024|7.2024|2024/7|July 2024"
     "|2024 Jul|2024July|JULY, 2024|julio de 2024|juil. 2024|Juli 2024|Temmuz 2024|июль 2024"
-    "|2024年7月|２０２４年７月|2024년07월|2024-07 (p)|Jul 2024*|Jul 2024¹|2024–07|2024.07",
+    "|2024年7月|２０２４年７月|2024년07월|2024-07 (p)|Jul 2024*|Jul 2024¹|2024-7①|2024–07|2024.07",
     "2024-Q3": "2024 Q3|Q3 2024|2024Q3|2024-q3|3Q24|Q3-24|3rd Quarter 2024|2024T3|Jul-Sep 2024"
     "|Sep Qtr 2024|III trimestre 2024|3. Quartal 2024|2024年第3季度",
     "2024-H2": "2024-H2|H2 2024|2024S2|2nd half 2024",
@@ -61,6 +61,10 @@ def test_not_periods(text):
         ("<5", None, None),
         ("1,2,3", None, None),
         ("1e999", None, None),
+        ("-9.9e307", None, None),
+        ("120①", 120, 120),
+        ("²120", None, None),
+        ("1²0", None, None),
     ],
 )
 def test_numbers_under_each_decimal_mark(text, point, comma):

@@ -62,8 +62,10 @@ def test_years_apart_from_months_read_back(read, seed):
 def test_every_input_ends_in_a_result_or_a_clear_error(seed):
     rng = random.Random(seed)
     junk = "|2020|Jan|Q1|x|1,5|-|2020-01-05|2019/20|FY20|Year|Day|Week|7|108年|Total|% change|5 Jan"
+    junk += "|#REF!|1e308|53|120①"
     choices = [{}, {}, {"year": "2020"}, {"header_rows": 0}, {"period_column": "B"}]
     choices += [{"orientation": "across"}, {"include": "*"}, {"fiscal_start": 4, "repeats": "sum"}]
+    choices += [{"week_start": "99999999999-1"}, {"dash": "zero", "era": "taiwan"}]
     for _ in range(40):
         rows = [
             row[: rng.choice([4, 99, 99])] for row in random_table(rng)[0][: rng.randint(2, 14)]
