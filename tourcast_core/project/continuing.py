@@ -15,7 +15,7 @@ from tourcast_core.wording import listed
 # A series under a new name is known by its figures: this share of at least so many, unchanged.
 _SAME_SHARE, _FEWEST_FIGURES = 0.8, 8
 _MOST_PAIRS = 40_000
-_LARGE_REVISION = 0.25
+_LARGE_REVISION, _OTHER_SCALE = 0.25, 200
 
 
 def continued(
@@ -91,3 +91,13 @@ def other_meaning(old: Series, new: Series) -> bool:
     far = np.abs(after - before.values) > _LARGE_REVISION * np.abs(before.values)
     units = {one.unit.casefold() for one in (old, new) if one.unit}
     return len(units) > 1 or bool(far.sum() > max(shared.sum() / 2, 2))
+
+
+def other_scale(old: Series, new: Series) -> bool:
+    """Whether the added figures seem to be in another unit, which needs no shared period."""
+    before, after = side_by_side(old, new)
+    had, added = np.abs(before.values), np.abs(after[np.isnan(before.values)])
+    had, added = had[had > 0][-old.frequency.per_year :], added[added > 0]
+    if not had.size or not added.size:
+        return False
+    return bool(abs(np.log(added).mean() - np.log(had).mean()) > np.log(_OTHER_SCALE))

@@ -57,9 +57,9 @@ class Project:
     def holds_work(self) -> bool:
         """Whether opening its file again would not bring it all back."""
         data = self.data
-        pasted = any(source.path is None for source in data.sources)
+        unfiled = any(source.path is None or source.continues for source in data.sources)
         made = data.edits or data.groups or self.settings or self.issues
-        return bool(made or pasted or len(data.sources) > 1)
+        return bool(made or unfiled or len(data.sources) > 1)
 
     def value(self, analysis: str, declared: Field) -> Any:
         """What names a series that is not listed is passed over until the series is back."""

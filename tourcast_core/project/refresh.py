@@ -17,6 +17,7 @@ from tourcast_core.project.continuing import (
     continued,
     names_of,
     other_meaning,
+    other_scale,
     same_calendar,
     side_by_side,
 )
@@ -95,7 +96,7 @@ def refreshed(project: Project, number: int, new: Source, keep_history: bool = T
             f"“{old.title}”, such as {listed([one.name for one in old.used[:3]])}. "
             "Choose a later download of the same table."
         )
-    earlier = names_of(old.series)
+    earlier, guesses = names_of(old.series), [note for note in new.notes if note not in old.notes]
     new = replace(new, notes=(*new.notes, *notes), continues=tuple(series) if notes else ())
     picked = old.picked if new.picked is None else new.picked
     new = replace(new, series=tuple(series), picked=picked)
@@ -119,7 +120,7 @@ def refreshed(project: Project, number: int, new: Source, keep_history: bool = T
     table = Table.of_rows("changes", "Changes", _COLUMNS, cells)
     warnings = [Note(text, warning=True) for text in doubts]
     summary = Note(_summary(rows))
-    result = Result("Refresh", (table,), (), (summary, *warnings, *notes))
+    result = Result("Refresh", (table,), (), (summary, *warnings, *guesses, *notes))
     return Refresh(
         after, result, bool(doubts or project.data.names.keys() - after.data.names.keys()), spliced
     )
@@ -129,12 +130,15 @@ def _compared(old: Source, new: Source, shown: dict[str, str]) -> tuple[list[Row
     """The changes to the series that are listed, under the names that the planner sees."""
     had, has = ({one.name: one for one in source.used} for source in (old, new))
     rows: list[Row] = []
-    altered = []
+    altered, rescaled = list[str](), list[str]()
     for key, name in shown.items():
         before, after = had.get(key), has.get(key)
         if before and after and same_calendar(before, after):
             rows += _figures(name, before, after)
-            altered += [name] * other_meaning(before, after)
+            if other_meaning(before, after):
+                altered.append(name)
+            elif other_scale(before, after):
+                rescaled.append(name)
             continue
         for change, one in ((Change.GONE, before), (Change.CAME, after)):
             if one:
@@ -149,6 +153,7 @@ def _compared(old: Source, new: Source, shown: dict[str, str]) -> tuple[list[Row
         (gone, "Gone from the new file: {}. Their settings and overrides wait for their return."),
         (lost, "The new file lacks figures that you have for {}. Is it an older download?"),
         (altered, "The unit is another, or most figures differ greatly, for {}."),
+        (rescaled, "New figures are hundreds of times off the last for {}. Check their unit."),
     )
     return rows, [text.format(listed(names)) for names, text in doubts if names]
 

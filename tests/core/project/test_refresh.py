@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from tourcast_core.project import Project, Source
 from tourcast_core.project.project import SHARED
 from tourcast_core.project.reading import read
 from tourcast_core.project.refresh import refreshed, successor
+from tourcast_core.result import Note
 from tourcast_core.settings import fields_of
 
 JAPAN, KOREA = seasonal(26).round(), seasonal(26, seed=1).round()
@@ -121,3 +123,22 @@ def test_ticks_stay_and_a_revision_under_a_correction_is_pointed_out():
 def test_a_year_given_for_one_file_is_not_used_for_the_next():
     old = Source("2023", choices=ImportChoices(year="2023", dash="zero"))
     assert successor(old, Path("next.csv")).choices == ImportChoices(dash="zero")
+
+
+@pytest.mark.parametrize(("factor", "doubtful"), [(1000, True), (0.001, True), (0.02, False)])
+def test_a_file_of_later_periods_alone_in_another_unit_is_doubtful(project, factor, doubtful):
+    refresh = refreshed(project, 0, source("2022-01", Japan=JAPAN[24:] * factor, Korea=KOREA[24:]))
+    assert refresh.doubtful == doubtful
+
+
+def test_kept_periods_are_work_to_lose(project):
+    later = source("2022-01", Japan=JAPAN[24:], Korea=KOREA[24:])
+    assert refreshed(project, 0, later).project.holds_work
+    assert not refreshed(project, 0, source(Japan=JAPAN, Korea=KOREA)).project.holds_work
+
+
+def test_what_was_guessed_of_the_later_file_is_told(project):
+    guess = Note("A dash was read as no figure.")
+    later = replace(source(Japan=JAPAN, Korea=KOREA), notes=(guess,))
+    assert guess in (refresh := refreshed(project, 0, later)).result.notes
+    assert guess not in refreshed(refresh.project, 0, later).result.notes
