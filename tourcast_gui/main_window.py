@@ -119,8 +119,10 @@ class MainWindow(QMainWindow):
         docks["data"].raise_()
         self._raise_panel(FORECAST)
         self.data.list.setFocus()  # hiding the docks left it on whatever came next
+        # On a small or much enlarged screen, the chart keeps about half of the width.
+        data, panel = min(280, int(self.width() * 0.23)), min(332, int(self.width() * 0.28))
         self.resizeDocks(
-            [docks["data"], *side], [280] + [332] * len(side), Qt.Orientation.Horizontal
+            [docks["data"], *side], [data] + [panel] * len(side), Qt.Orientation.Horizontal
         )
         self.resizeDocks([docks["results"]], [int(self.height() * 0.29)], Qt.Orientation.Vertical)
 

@@ -81,7 +81,7 @@ class Session(QObject):
         self.jobs.changed.connect(self._drop_abandoned_previews)
         self._runs: dict[str, Run] = {}
         self._previews: dict[str, Run] = {}
-        self._shown = OVERVIEW
+        self._shown = self._asked = OVERVIEW
         self._overview_values: dict[str, Any] = {}
 
     def report(self, error: BaseException) -> None:
@@ -209,6 +209,7 @@ class Session(QObject):
             self.selection_changed.emit()
 
     def run(self, id: str) -> None:
+        self._asked = id
         self.started.emit(id)
         self._start(id)
 
@@ -245,7 +246,9 @@ class Session(QObject):
 
     def _receive(self, run: Run) -> None:
         # A result takes the stage once, so the planner can look elsewhere while it streams in.
-        if self._previews.pop(run.analysis, None) is None and run.analysis != OVERVIEW:
+        # One that redoes itself leaves it to whatever was asked for since.
+        first = self._previews.pop(run.analysis, None) is None and run.analysis != OVERVIEW
+        if first and (run.analysis == self._asked or not self.entries[run.analysis].live):
             self._shown = run.analysis
             if (asked := run.values.get("series")) and self.selected not in asked:
                 self.select(asked[0])

@@ -45,6 +45,16 @@ def test_a_typed_override_shows_by_itself_and_undoes(outlook):
     assert not session.out_of_date(session.shown)
 
 
+def test_an_outlook_that_redoes_itself_does_not_hide_what_was_asked_for_since(outlook):
+    session, before = outlook.session, outlook.session.shown
+    session.drafts.change("outlook", {"base_year": "2012"})
+    session.run("predictivity")
+    session.jobs.cancel("predictivity")
+    session.show("overview")
+    wait_for_jobs(session)
+    assert session.runs["outlook"] is not before and session.shown.analysis == "overview"
+
+
 def test_delete_brings_back_the_model_and_removes_no_series(outlook):
     before, view = figure(outlook, "Other"), outlook.results.view
     enter(outlook, type_in(outlook, 2, "5,000"))

@@ -108,6 +108,14 @@ def test_the_first_start_has_the_forecast_panel_in_front(start):
     assert [name for name in window.panels if window.docks[name].x() >= 0] == ["forecast"]
 
 
+def test_the_chart_keeps_its_room_on_a_small_screen(forecast):
+    forecast.showNormal()
+    forecast.resize(960, 520)
+    forecast.reset_layout()
+    QApplication.processEvents()
+    assert forecast.charts.width() > 0.45 * 960
+
+
 def test_resetting_the_layout_keeps_the_windows_size(start):
     window = start()
     window.showNormal()

@@ -36,7 +36,7 @@ class ChartView(QWidget):
         self.axes = {side: ChartAxis(side) for side in ("bottom", "left")}
         self.plot = pg.PlotWidget(axisItems=self.axes, enableMenu=False)
         self.plot.setAccessibleName("Chart")
-        self.plot.setMinimumHeight(120)
+        self.plot.setMinimumHeight(90)
         self.plot.hideButtons()
         self.plot.getPlotItem().setContentsMargins(0, 8, 14, 0)
         self.plot.viewport().installEventFilter(self)
