@@ -119,3 +119,10 @@ def test_past_accuracy_is_for_as_far_as_the_outlook_goes(known, reach, steps):
     record = forecast.run(series, forecast.settings(horizon=steps)).table("accuracy").frame
     said = brief(report(series, horizon=1))
     assert f"up to {reach} ahead" in said and f"by {record.error[0]:.1%} on average" in said
+
+
+def test_the_opening_warns_of_the_largest_markets_and_names_those_with_no_growth_rate():
+    shut = [monthly(k * seasonal(seed=k) * closure(120, 108), name=f"M{k}") for k in range(1, 5)]
+    result = report([*MARKETS, *shut], reconcile="none")
+    assert [note.series for note in result.sections[0].notes] == ["M4", "M3", "M2"]
+    assert re.search(r"1 of the 2 series .* That leaves out M4, M3, M2", brief(result))

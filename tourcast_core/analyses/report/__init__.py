@@ -20,7 +20,7 @@ from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Result, Table
 
-_MOST_CAUTIONS = 5
+_MOST_CAUTIONS = 3
 # The forecast's tables stand beside the outlook's, which has the planner's overrides in it.
 _MODEL_TITLES = {"forecast": "Model's forecast", "years": "Model's forecast by year"}
 
@@ -66,10 +66,11 @@ def _sections(
 ) -> Iterator[Section]:
     lead, record = summary.names[0], made.table("accuracy")
     warnings = dict.fromkeys(note for note in (*plan.notes, *made.notes) if note.warning)
-    paged = set(summary.names)
-    # One about a series with a page is repeated there, so only the first few open the report.
+    paged = {name: place for place, name in enumerate(summary.names)}
+    # One about a series with a page is repeated there, so only the largest few open the report.
     cautions = [note for note in warnings if note.series not in paged]
-    cautions += [note for note in warnings if note.series in paged][:_MOST_CAUTIONS]
+    repeated = [note for note in warnings if note.series in paged]
+    cautions += sorted(repeated, key=lambda note: paged[note.series or ""])[:_MOST_CAUTIONS]
     yield Section(
         "The outlook in brief",
         (
@@ -88,7 +89,7 @@ def _sections(
             table,
             title=title,
             columns=tuple(column for column in table.columns if column.key != "remark"),
-            frame=table.frame[table.frame[SERIES.key].isin(paged)],
+            frame=table.frame[table.frame[SERIES.key].isin(summary.names)],
         )
         for table, title in ((change, change.title + gaps), (base, base.title))
     ]

@@ -114,6 +114,9 @@ class Summary:
         if rising == len(changes) == 2:
             subject = f"Both {noun}"
         yield f"{subject} {verb} expected to grow in {year}."
+        if others := [name for name in self._markets(year, "value").index if name not in changes]:
+            left = listed(others, _MOST_NAMED)
+            yield f"That leaves out {left}, where the year before had collapsed or has no figure."
         sizes = self._sizes[changes.index]
         notable = changes[sizes >= min(_SMALLEST_NAMED * sizes.sum(), sizes.median())]
         if len(notable) > 1 and notable.iloc[0] - notable.iloc[-1] >= 0.01:
