@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,17 +24,9 @@ REPEATS = {
 }
 
 
-class Run(NamedTuple):
-    """The values of one group of rows in the layout's value column number `column`.
-
-    `totals` names the longer periods of a run that stands beside a finer one.
-    """
-
-    group: int
-    column: int
-    first: Period
-    values: Floats
-    totals: str = ""
+# A group of rows, a value column's number, and their first period and values. The last names the
+# longer periods of a run that stands beside a finer one.
+Run = tuple[int, int, Period, Floats, str]
 
 
 def assemble(
@@ -68,7 +59,7 @@ def assemble(
             rows = layout.rows[members[group][known]]
             cells = _Cells(layout, timeline, column, rows, figures[known])
             for totals, part in cells.dated().by_frequency(findings):
-                yield Run(group, column, *part.spread(findings), totals)
+                yield group, column, *part.spread(findings), totals
 
 
 def _members(layout: Layout, sizes: Integers) -> list[Integers]:
@@ -103,7 +94,7 @@ def _all_at_once(
     periods = {first: origin + first for first in np.unique(firsts).tolist()}
     spans = zip(firsts.tolist(), lengths.tolist(), ends.tolist(), strict=True)
     return {
-        group: Run(group, column, periods[first], filled[end - length : end])
+        group: (group, column, periods[first], filled[end - length : end], "")
         for group, (first, length, end) in enumerate(spans)
         if length
     }

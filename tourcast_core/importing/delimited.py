@@ -126,9 +126,10 @@ class _Dialect:
         columns = []
         for at, kind in enumerate(kinds):
             words = as_words(np.asarray(frame[at], kind)[1:])
-            if words.view(np.uint8)[:, -1].any():  # pandas cuts a longer text without a word
+            last = np.bitwise_or.reduce(words[:, -1]).tobytes()
+            if last[-1]:  # pandas cuts a longer text without a word
                 return []
-            count = words.shape[1] - (words.shape[1] > 1 and not words[:, -1].any())
+            count = words.shape[1] - (words.shape[1] > 1 and not any(last))
             columns.append(np.ascontiguousarray(words[:, :count]).view(f"S{8 * count}")[:, 0])
         return columns
 

@@ -26,10 +26,10 @@ GROWTH = "changes, shares or running totals"
 
 
 class Piece(NamedTuple):
-    """All or some years of a series. `copy` counts the earlier ones with the same headings."""
+    """All or some years of a series. `within` is the year or month that its headings gave."""
 
     description: Description
-    copy: int
+    within: str
     first: Period
     values: Floats
     place: str
@@ -73,15 +73,12 @@ def extract(axis: Axis, numbers: Numbers, findings: Findings, alone: bool) -> Ta
 
     values = read_values(axis.grid, numbers, layout.rows, layout.value_columns, findings)
     places = [axis.grid.column_name(column) for column in layout.value_columns]
-    pieces, copies, turned = [], dict[tuple[object, ...], int](), axis.grid.turned
+    pieces, turned = [], axis.grid.turned
     for group, at, first, figures, totals in assemble(layout, values, timeline_of, findings):
         (in_rows, rows), (in_column, column) = groups[group], across[at]
         outer, inner = (column, rows) if turned else (rows, column)
-        parts = (*outer.parts, *inner.parts, totals)
-        key = parts, in_rows, in_column
-        copy = copies[key] = copies.get(key, -1) + 1
-        one = Description(parts, outer.unit or inner.unit)
-        pieces.append(Piece(one, copy, first, figures, places[at]))
+        one = Description((*outer.parts, *inner.parts, totals), outer.unit or inner.unit)
+        pieces.append(Piece(one, in_rows + in_column, first, figures, places[at]))
     return Table(axis.grid.sheet, title_lines(layout), pieces, bool(axis.lacks)) if pieces else None
 
 

@@ -79,8 +79,8 @@ class GridBuilder:
 
     def _interned(self, texts: Spellings) -> Integers:
         numbered = number_rows(as_words(texts).T)
-        distinct = texts[first_places(numbered)]
-        return self._coded(text.decode() for text in distinct.tolist())[numbered]
+        codes = self._coded(map(bytes.decode, texts[first_places(numbered)].tolist()))
+        return codes.take(numbered, out=numbered, mode="clip")  # which spares a copy
 
     def _trimmed(self) -> tuple[NDArray[np.object_], Integers, NDArray[np.int8]]:
         """The contents without spaces round them, and each code's place among them and indent."""

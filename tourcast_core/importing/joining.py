@@ -120,13 +120,15 @@ def _without_growth(
 def _by_series(tables: list[Table]) -> list[list[tuple[Table, Piece]]]:
     found: dict[tuple[object, ...], list[tuple[Table, Piece]]] = {}
     for table in tables:
+        copies = Counter[object]()  # Series with the same headings are matched in their order.
         for piece in table.pieces:
+            copies[same := (piece.description.parts, piece.within)] += 1
             parts = tuple(
                 words.fold(part).rstrip("*. ") for part in piece.description.parts if part
             )
             first = piece.first
             calendar = first.frequency, first.start % first.frequency.step
-            found.setdefault((parts, piece.copy, calendar), []).append((table, piece))
+            found.setdefault((parts, copies[same], calendar), []).append((table, piece))
     return list(found.values())
 
 

@@ -37,14 +37,15 @@ class Description(NamedTuple):
 def kinds_of(described: Sequence[Description]) -> list[Kind]:
     texts = set[str]().union(*(parts for parts, _ in described), (unit for _, unit in described))
     rates = {text for text in texts if words.RATE.search(words.fold(text))}
-    count = Kind.COUNT  # An Enum's member is slow to look up.
+    if not rates and not any(unit for _, unit in described):
+        return [Kind.COUNT] * len(described)
     return [
         Kind.RATE
         if unit in rates
         or not rates.isdisjoint(parts)
         # Days are a mean length of stay; persons under that heading are counted by it.
         or (unit.lower() == "days" and "length of stay" in " ".join(parts).lower())
-        else count
+        else Kind.COUNT
         for parts, unit in described
     ]
 

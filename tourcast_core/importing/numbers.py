@@ -61,7 +61,8 @@ class Numbers:
             point[block], comma[block] = parse_numbers(grid.figures[start : start + _BLOCK])
         sorts, dashes = np.full(grid.size, Sort.NUMBER, np.int8), np.zeros(grid.size, bool)
         missing = {" ".join(mark.casefold().split()) for mark in choices.missing}
-        others = np.flatnonzero(np.isnan(point) & np.isnan(comma))
+        others = np.flatnonzero(np.isnan(point))
+        others = others[np.isnan(comma[others])]
         sorts[others] = Sort.TEXT
         for content, text in zip(others.tolist(), grid.words(others), strict=True):
             if (gap := _NO_FIGURE.fullmatch(text := text.casefold())) or text in missing:

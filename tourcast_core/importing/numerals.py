@@ -65,9 +65,12 @@ def parse_numbers(texts: Spellings) -> tuple[Floats, Floats]:
     digits = signs - ord("0")
     is_digit = digits < 10
     digits *= is_digit
+    whole, power = _joined(digits, is_digit)
+    only_digits = np.count_nonzero(is_digit) == np.count_nonzero(signs)
+    if only_digits and 1 < power.min() <= power.max() <= 10**_EXACT_DIGITS:
+        return whole, whole  # Most figures are plain counts.
     # A shape has 1 for each digit but an opening 0, which cannot stand before a group of three.
     shapes = signs - digits + is_digit
-    whole, power = _joined(digits, is_digit)
     opens_with_zero = whole * 10 < power
     of_text = number_rows([*shapes.view(np.uint64).T, opens_with_zero])
     firsts = first_places(of_text)

@@ -41,3 +41,6 @@ def test_numbers_read_together_equal_those_read_alone():
     texts += ["１3(1)", ".１7e6", "①3(1)", "1e005", "1e105"]
     together = np.transpose(parse_numbers(np.array([text.encode() for text in texts])))
     np.testing.assert_array_equal(together, [parse_number(text) for text in texts])
+    for plain in (["007", "123456789012345"], ["12", ""], ["12", "72057594037927945123"]):
+        together = np.transpose(parse_numbers(np.array(plain, bytes)))
+        np.testing.assert_array_equal(together, [*map(parse_number, plain)])
