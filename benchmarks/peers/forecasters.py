@@ -24,9 +24,9 @@ def arima_grid_seconds(windows: list[Floats]) -> float:
 def automatic(
     name: str, histories: list[Floats], season: int, horizon: int
 ) -> tuple[float, list[Floats]]:
-    """The time that AutoETS or AutoARIMA takes over all the histories, and its forecasts."""
+    """The time that an automatic model takes over all the histories, and its forecasts."""
     model = getattr(models, name)(season_length=season)
-    model.forecast(histories[0][: 4 * season], horizon)
+    model.forecast(histories[0][: max(4 * season, 12)], horizon)
     started = time.perf_counter()
     forecasts = [model.forecast(values, horizon)["mean"] for values in histories]
     return time.perf_counter() - started, forecasts
