@@ -23,6 +23,7 @@ from tourcast_core.progress import Progress
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also occur inside numbers
 _SAMPLE, _ROW_BLOCK, _COLUMN_BLOCK = 30_000, 250_000, 2_000_000  # characters
 _WIDE = 1000  # columns, each of which pandas is slow to set up
+_LINE_START = 2000  # characters, which show how a line is parted
 _END = "\0"  # a last row that only an open quotation mark can swallow
 
 
@@ -34,6 +35,7 @@ def split_cells(file: str, text: str, progress: Progress) -> Grid:
         )
     head = _head(text)
     dialect, builder = _Dialect.of(head), GridBuilder(file, progress)
+    progress.check()
     line_end = "\n" if "\n" in head else "\r"
     if len(text) > 2 * MAX_CELLS:
         width = int(np.median([*map(len, _rows(dialect.tidied(head), dialect.separator))] or 1))
@@ -172,7 +174,7 @@ def _spacing(sample: str, separator: str) -> str:
     """The pattern that parts the columns of a text that is laid out with spaces, or blank."""
     lines = [line.strip() for line in sample.splitlines() if line.strip()]
     marks = re.compile(r"(?<!\d),|,(?!\d)" if separator == "," else re.escape(separator))
-    if sum(bool(marks.search(line)) for line in lines) * 3 > len(lines):
+    if sum(bool(marks.search(line[:_LINE_START])) for line in lines) * 3 > len(lines):
         return ""
     if sum("  " in line for line in lines) * 2 > len(lines):
         return " {2,}"

@@ -51,6 +51,7 @@ def extract(axis: Axis, numbers: Numbers, findings: Findings, alone: bool) -> Ta
     if layout is None:
         return None
     columns = describe_columns(layout, numbers)
+    findings.progress.check()
     kept = _wanted(columns, findings)
     if not kept:
         return None
@@ -71,6 +72,7 @@ def extract(axis: Axis, numbers: Numbers, findings: Findings, alone: bool) -> Ta
             return None
         return None if dropped[group] else context.timeline(within)
 
+    findings.progress.check()
     values = read_values(axis.grid, numbers, layout.rows, layout.value_columns, findings)
     places = [axis.grid.column_name(column) for column in layout.value_columns]
     pieces, turned = [], axis.grid.turned

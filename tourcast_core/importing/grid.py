@@ -135,11 +135,10 @@ class Grid:
         return f"row {row + 1}, column {letters(column)}"
 
     def row_name(self, row: int) -> str:
-        row += self.top
-        return f"column {letters(row)}" if self.turned else f"row {row + 1}"
+        return _line_name(row + self.top, is_column=self.turned)
 
     def column_name(self, column: int) -> str:
-        return self.turn().row_name(column)
+        return _line_name(column + self.left, is_column=not self.turned)
 
     def quote(self, row: int, column: int) -> str:
         text = self.text(row, column)
@@ -222,6 +221,10 @@ def first_places(numbered: Integers) -> Integers:
     starts = np.flatnonzero(np.append(True, numbered[1:] > numbered[:-1]))
     highest = np.maximum.accumulate(numbered[starts])
     return starts[np.searchsorted(highest, np.arange(highest[-1] + 1))]
+
+
+def _line_name(line: int, is_column: bool) -> str:
+    return f"column {letters(line)}" if is_column else f"row {line + 1}"
 
 
 def letters(column: int) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import date
 from functools import partial
@@ -14,7 +15,6 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
-    PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -67,19 +67,21 @@ def _call(file: str, work: Callable[[], T], progress: Progress) -> T:
     while not wait([future], 0.05).done:
         progress.check()
     problem = future.exception()
-    if isinstance(problem, PasswordError):
-        raise TourCastError(f"{file} has a password. Save a copy of it without one.")
+    if too_many := re.match(r"Cell limit exceeded \((\d+)", str(problem)):
+        check_cells(file, int(too_many[1]))
+    # Given bytes, the reader does not say why it cannot open them.
     # A panic in the reader is a BaseException, whose class cannot be imported.
     if isinstance(problem, CalamineError | OSError) or type(problem).__name__ == "PanicException":
         raise TourCastError(
-            f"{file} cannot be read as a workbook: it is damaged, has a password, or is another "
-            "kind of file. Save it again as xlsx or CSV, without a password."
+            f"{file} cannot be read as a workbook: it is damaged, has a password or a far-off "
+            "cell, or is another kind of file. Save it again as xlsx or CSV, without a password."
         )
     return future.result()
 
 
 def _grid(file: str, sheet: CalamineSheet, width: int, progress: Progress) -> Grid:
-    builder, rows = GridBuilder(file, progress), sheet.iter_rows(preserve_errors=True)
+    builder = GridBuilder(file, progress)
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     while block := list(islice(rows, _BLOCK_CELLS // width + 1)):
         # The reader gives the empty rows above the first cell, but not the columns before it.
         builder.add_rows([[*[""] * (width - len(row)), *map(_content, row)] for row in block])

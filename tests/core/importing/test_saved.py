@@ -2,6 +2,7 @@
 
 import io
 import random
+import zipfile
 from contextlib import suppress
 from datetime import date
 
@@ -55,6 +56,16 @@ def test_formulas_that_were_never_calculated_are_not_zeros(read, imported, refus
     assert "never calculated" in imported(content).notes[0].text
     everywhere = [(f"{column}{row}", saved) for column in "BC" for row in (2, 3, 4)]
     assert "never calculated" in refusal(workbook(*everywhere))
+
+
+def test_a_far_off_cell_that_the_sheet_does_not_declare_is_named(refusal):
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(("XFD1048576", 1)))) as honest,
+        zipfile.ZipFile(data := io.BytesIO(), "w") as stale,
+    ):
+        for name in honest.namelist():
+            stale.writestr(name, honest.read(name).replace(b"A1:XFD1048576", b"A1:C4"))
+    assert "spans 17,179,869,184 cells" in refusal(data.getvalue())
 
 
 def test_a_calculated_zero_is_kept(read):
