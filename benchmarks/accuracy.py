@@ -12,6 +12,7 @@ from benchmarks.cases import ORIGINS, PANELS, Batch, competition_batches, panel_
 from benchmarks.harness import heading, row
 from tourcast_core.analyses.base import Panel
 from tourcast_core.analyses.forecast import ForecastSettings
+from tourcast_core.analyses.forecast.sums import misses
 from tourcast_core.analyses.forecast.together import forecast_together
 from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.errors import mape
@@ -54,7 +55,8 @@ def score(
                 "error": np.abs(forecast.values - case.actuals).mean() / case.scale,
                 "mape": 100 * float(mape(case.actuals, forecast.values)),
             }
-            sums = forecast.paths(settings.seed).sum(axis=1)
+            paths = forecast.paths(settings.seed)
+            sums = forecast.values.sum() + misses(forecast, paths, np.ones(horizon))
             for level in (80, 95):
                 low, high = forecast.calibration.spread.interval(level / 100)
                 figures[f"in{level}"] = 100 * np.mean(

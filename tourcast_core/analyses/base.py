@@ -99,7 +99,7 @@ class Panel:
 
 
 S = TypeVar("S", bound=Scope)
-_PREPARING = "Preparing the series"
+_PREPARING, _LONGEST_CLOSURE_YEARS = "Preparing the series", 3
 
 
 @dataclass(frozen=True)
@@ -141,9 +141,10 @@ def apply_scope(
         if own := tuple(mark for name, mark in marks if name in (None, one.name)):
             one = replace(one, marks=own)
         try:
-            scoped, remark = _scoped(one.between(since, until).trimmed(), scope)
+            counted, late = _once_counted(one.between(since, until).trimmed())
+            scoped, remark = _scoped(counted, scope)
             kept.append(scoped)
-            note = Note(remark, one.name)
+            note = Note(f"{late} {remark}".strip(), one.name)
         except TourCastError as problem:
             note = Note(f"Left out. {problem}", one.name, warning=True)
         if note.text and one.name in wanted:
@@ -166,6 +167,15 @@ def _typed_year_start(series: Sequence[Series], chosen: int) -> int:
     """The month that opens a year typed as 2024/25: that of fiscal data, unless one is chosen."""
     fiscal = {one.first.year_start for one in series} - {1}
     return fiscal.pop() if chosen == 1 and len(fiscal) == 1 else chosen
+
+
+def _once_counted(series: Series) -> tuple[Series, str]:
+    """Offices print 0 for the years before a market had a row of its own."""
+    start = int((series.values > 0).argmax()) if len(series) and series.values[0] == 0 else 0
+    if start < _LONGEST_CLOSURE_YEARS * series.frequency.per_year or (series.values < 0).any():
+        return series, ""
+    first = series.first + start
+    return series.part(start, len(series)), f"It is 0 until {first}, so its history starts there."
 
 
 def _scoped(series: Series, scope: Scope) -> tuple[Series, str]:

@@ -11,6 +11,7 @@ from tourcast_core.kernels import kernel
 from tourcast_core.models.base import Fitted, Model, bridged
 from tourcast_core.models.shocks.blocks import Blocks
 from tourcast_core.models.shocks.diagnosis import Diagnosis, Shock, State, diagnose
+from tourcast_core.models.shocks.scan import COLLAPSE
 from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Series
 
@@ -46,7 +47,8 @@ def current_shock(diagnosis: Diagnosis) -> Shock | None:
 
 def course_of(diagnosis: Diagnosis, shock: Shock) -> Course:
     series, blocks = diagnosis.series, Blocks.of(diagnosis.series)
-    usual = np.where(np.isnan(series.values), np.nan, diagnosis.usual(shock, len(series)))
+    unused = np.isnan(series.values) | diagnosis.strays | (np.abs(diagnosis.excess) > COLLAPSE)
+    usual = np.where(unused, np.nan, diagnosis.usual(shock, len(series)))
     count = math.ceil((len(series) - shock.start) / blocks.size)
     expected, actual = blocks.means(usual)[-count:], blocks.means(series.values)[-count:]
     telling = expected > 0.05 * np.fmax.reduce(expected)

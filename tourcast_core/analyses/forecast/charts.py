@@ -28,8 +28,8 @@ def _finding(forecast: Forecast, count: int, total: Sum) -> str:
         f"in {series.last + 1}" if count == 1 else f"over the next {series.frequency.count(count)}"
     )
     lead = "About" if series.kind is Kind.COUNT or count == 1 else "An average of"
-    low, high = map(amount, total.bounds[:2])
-    sentence = f"{lead} {amount(total.value)} {span} (likely {low} to {high})"
+    low, high = (amount(bound, series.unit) for bound in total.bounds[:2])
+    sentence = f"{lead} {amount(total.value, series.unit)} {span} (likely {low} to {high})"
     if total.change >= -1:
         return f"{sentence}, {compared(total.change)} a year earlier."
     return f"{sentence}."

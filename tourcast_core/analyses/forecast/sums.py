@@ -56,8 +56,18 @@ def gathered(values: Floats, weights: Floats) -> Floats:
 
 
 def misses(forecast: Forecast, paths: Floats, weights: Floats) -> Floats:
-    """Each path (a row) less the forecast, by block. The weights end where the forecast does."""
-    return np.asarray((paths - forecast.values) @ weights[-forecast.values.size :])
+    """Each path (a row) less the forecast, by block. The weights end where the forecast does.
+
+    Errors are skewed upward, so their sums are centred again. Otherwise a noisy series' whole
+    range could lie above the figure that it is given for.
+    """
+    own, offset = weights[-forecast.values.size :], forecast.calibration.spread.offset
+    expected, sums = forecast.values @ own, paths @ own
+    if offset is not None:
+        lift = offset @ own
+        centring = (expected + lift) / (np.median(sums, axis=0) + lift + 1e-300)
+        sums = np.maximum((sums + lift) * centring - lift, 0.0)
+    return np.asarray(sums - expected)
 
 
 def growth(figures: Floats, lag: int) -> tuple[Floats, Flags]:
@@ -76,10 +86,8 @@ def first_year(forecast: Forecast, paths: Floats) -> tuple[int, Sum]:
     count = min(forecast.values.size, lag)
     weights = weights_of(np.ones(count), series.kind)
     earlier = series.values[len(series) % lag :].reshape(-1, lag)[:, :count] @ weights
-    value, bounds = (
-        float(forecast.values[:count] @ weights),
-        np.quantile(paths[:, :count] @ weights, QUANTILES),
-    )
+    value, ahead = float(forecast.values[:count] @ weights), forecast.values.size - count
+    bounds = value + np.quantile(misses(forecast, paths, np.pad(weights, (0, ahead))), QUANTILES)
     return count, Sum(value, tuple(bounds), growth(np.append(earlier, value), 1)[0][-1])
 
 

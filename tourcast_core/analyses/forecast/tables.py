@@ -36,7 +36,10 @@ _YEARS = (
 _ACCURACY = (
     SERIES,
     Column(
-        "error", "Error", Format.PERCENT, "Absolute errors up to a year ahead, over the actuals."
+        "error",
+        "Error",
+        Format.PERCENT,
+        "Absolute errors up to the horizon or a year, over the actuals.",
     ),
     Column("naive_error", "Error of repeating last season", Format.PERCENT),
     Column("bias", "Bias", Format.PERCENT, "Above zero, the forecasts ran too high."),

@@ -238,6 +238,8 @@ def _past(forecast: Forecast, record: Record) -> Iterator[str]:
         f"{wide:.0%}. The ranges do not allow for a new shock."
     )
     leaning = f"ran {abs(record.bias):.1%} too {'high' if record.bias > 0 else 'low'} overall"
+    if round(record.bias, 3) == 0:
+        leaning = "leaned neither high nor low"
     if math.isnan(record.pattern_p):
         yield f"The tests {leaning}."
     else:

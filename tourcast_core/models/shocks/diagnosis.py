@@ -73,9 +73,22 @@ class Diagnosis:
         normal = np.where(self.in_shock, np.nan, self.adjusted)
         return one_offs(normal, self.series.frequency.per_year, self.scale.offset is not None)
 
+    @cached_property
+    def strays(self) -> Flags:
+        """The one-off values of the latest shock, which say nothing of the way back from it."""
+        adjusted, year = self.adjusted, self.series.frequency.per_year
+        if not self.shocks:
+            return self.in_shock
+        lone = scan.lone_values(adjusted, year)
+        # A reopening can multiply arrivals in a month, but not to far above their old level.
+        before = np.fmax(self.shocks[-1].base, adjusted[max(adjusted.size - 2, 0)])
+        known = year == 12 and self.shocks[-1].start > 0
+        lone[-1] = known and adjusted[-1] > before + 0.5 * scan.COLLAPSE
+        return lone & _mask(self.shocks[-1:], lone.size)
+
     @property
     def one_offs(self) -> Integers:
-        return np.flatnonzero(self.excess)
+        return np.flatnonzero((self.excess != 0) | self.strays)
 
     @cached_property
     def calmed(self) -> Series:
@@ -122,12 +135,12 @@ def diagnose(series: Series) -> Diagnosis:
         seasons = learn_seasons(logs, series.first)
         return Diagnosis(series, scale, seasons, logs - seasons.along(logs.size), (), ())
     blocks = Blocks.of(series)
-    left_out = doubtful(logs, series.frequency.year_lag)
+    left_out = doubted = doubtful(logs, series.frequency.year_lag)
     for _ in range(2):
         seasons = _seasons_without(left_out, logs, series)
         effects = seasons.along(logs.size)
         adjusted = np.where((effects < _SHUT_SEASON) & (logs < 0.5), np.nan, logs - effects)
-        shocks, jumps = _breaks(adjusted, blocks)
+        shocks, jumps = _breaks(adjusted, doubted, blocks)
         shocks = _marked(shocks, series, adjusted)
         found = _mask(shocks, logs.size)
         if np.count_nonzero(~found) < 3 * year:
@@ -149,9 +162,14 @@ def _seasons_without(left_out: Flags, logs: Floats, series: Series) -> Seasons:
     return learn_seasons(np.where(left_out, np.nan, logs), series.first)
 
 
-def _breaks(adjusted: Floats, blocks: Blocks) -> tuple[list[Shock], tuple[int, ...]]:
+def _breaks(
+    adjusted: Floats, doubted: Flags, blocks: Blocks
+) -> tuple[list[Shock], tuple[int, ...]]:
     shocks, jumps = [], []
-    for kind, first, after, base in scan.scan(blocks.means(adjusted), blocks.a_year).tolist():
+    found = scan.scan(
+        blocks.means(adjusted), blocks.means(doubted.astype(float)) > 0.5, blocks.a_year
+    )
+    for kind, first, after, base in found.tolist():
         start = blocks.turning_point(adjusted, int(first))
         if kind == scan.JUMP:
             jumps.append(start)

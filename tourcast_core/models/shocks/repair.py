@@ -85,15 +85,19 @@ def one_offs(adjusted: Floats, year: int, in_logs: bool) -> Floats:
 def closed_seasons(values: Floats, in_shock: Flags, cycle: int) -> Flags:
     """For each period of the next cycle, whether its season has lately had nothing in it.
 
-    That is zero in its last two normal cycles, or no report at all in three cycles or more.
+    That is zero in its last two normal cycles, or no report at all in three cycles or more. A
+    break in the count that lasts a whole cycle says nothing of the seasons.
     """
-    closed = np.zeros(cycle, np.bool_)
+    closed, in_break, start = np.zeros(cycle, np.bool_), np.zeros(values.size, np.bool_), 0
+    for t in range(values.size):
+        if not np.isnan(values[t]):
+            in_break[start:t], start = t - start >= cycle, t + 1
     for step in range(cycle):
         zeros = gaps = 0
         for t in range(values.size - cycle + step, -1, -cycle):
             if values[t] > 0.0 and not in_shock[t]:
                 break
             zeros += values[t] == 0.0 and not in_shock[t]
-            gaps = gaps + 1 if np.isnan(values[t]) else -values.size
+            gaps = gaps + (not in_break[t]) if np.isnan(values[t]) else -values.size
         closed[step] = zeros >= 2 or gaps >= 3
     return closed

@@ -4,7 +4,7 @@ import numpy as np
 
 from tourcast_core.kernels import kernel
 from tourcast_core.models.robust import deviation, mean, median
-from tourcast_core.series import Floats
+from tourcast_core.series import Flags, Floats
 
 RECOVERED, SETTLED, ONGOING, JUMP = 0, 1, 2, 3
 
@@ -18,12 +18,16 @@ _LONGEST_COLLAPSE_YEARS = 5
 
 
 @kernel
-def scan(adjusted: Floats, year: int) -> Floats:
+def scan(adjusted: Floats, doubted: Flags, year: int) -> Floats:
     """A row for each break: its kind, first period, the period after it, and the level before."""
     length, quarter, lookback = adjusted.size, max(year // 4, 1), _lookback(year)
+    adjusted, lone = _with_closures(adjusted, year), lone_values(adjusted, year)
+    for t in range(1, length - 1):
+        if lone[t] and adjusted[t] > adjusted[t - 1]:  # it would pass for the end of a shock
+            adjusted[t] = 0.5 * (adjusted[t - 1] + adjusted[t + 1])
     surprises = _surprises(adjusted, year)
     drift = median(surprises[0])
-    usual = np.array([deviation(surprises[0]), deviation(surprises[1])])
+    usual = np.array([_usual_noise(surprises[0], doubted), _usual_noise(surprises[1], doubted)])
     normal, found, count = adjusted.copy(), np.zeros((length, 4)), 0
     t, plateau = _opening_climb(adjusted, year)
     if t:
@@ -57,8 +61,44 @@ def scan(adjusted: Floats, year: int) -> Floats:
 
 
 @kernel
+def lone_values(adjusted: Floats, year: int) -> Flags:
+    """The months that are over twice, or under half of, both their neighbours."""
+    lone = np.zeros(adjusted.size, np.bool_)
+    for t in range(1, adjusted.size - 1 if year == 12 else 0):
+        before, after = adjusted[t] - adjusted[t - 1], adjusted[t] - adjusted[t + 1]
+        lone[t] = before * after > 0.0 and min(abs(before), abs(after)) > COLLAPSE
+    return lone
+
+
+@kernel
+def _usual_noise(surprises: Floats, doubted: Flags) -> float:
+    """Where a collapse fills much of the history, its own swings must not hide it."""
+    overall, calm = deviation(surprises), surprises.copy()
+    for t in range(calm.size):
+        calm[t] = np.nan if doubted[t] else calm[t]
+    limit = max(2.0 * deviation(calm), 0.1)
+    return limit if 3 * doubted.sum() > doubted.size and limit < overall else overall
+
+
+@kernel
 def _lookback(year: int) -> int:
     return max(year // 2, min(year, 3))
+
+
+@kernel
+def _with_closures(adjusted: Floats, year: int) -> Floats:
+    """A fall that a gap hides begins with the gap: offices often count nothing while closed."""
+    filled, start = adjusted.copy(), 0
+    for t in range(adjusted.size - 1):
+        if np.isnan(adjusted[t]):
+            continue
+        if start < t and not np.isnan(adjusted[t + 1]):
+            after = max(adjusted[t], adjusted[t + 1])
+            fall = median(adjusted[max(start - _lookback(year), 0) : start]) - after
+            if fall > COLLAPSE or (fall > 0.0 and t - start >= max(year, 2)):
+                filled[start : min(start + max(year // 4, 1), t)] = after
+        start = t + 1
+    return filled
 
 
 @kernel
