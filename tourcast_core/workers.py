@@ -132,6 +132,7 @@ def _serve(connection: Connection[Any, Any]) -> None:
     collect_less_often()
     # The caller meets the same error when it takes the batch back, and reports it.
     with contextlib.suppress(Exception):
+        sys.unraisablehook = lambda _: None  # the exit below may land in a finaliser
         while connection.poll(_STAY_SECONDS):
             # Leaving by an exception lets the work in hand remove its temporary files.
             signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -40,6 +40,11 @@ def _recovery_step(outlook: Outlook) -> Iterator[FollowUp]:
 
 def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Result:
     outlook = outlook_of(panel, settings, progress)
+    for page in outlook.pages:
+        page.blocks.spreads(progress)
+        page.years.spreads(progress)
+    listed = progress.each("Drawing", outlook.listed)
+    drawn = [chart for page, row in listed for chart in charts.series_charts(page, row)]
     growths = annexes.growths(outlook)
     return Result(
         "Outlook",
@@ -53,7 +58,7 @@ def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Res
             *annexes.losses_table(outlook),
         ),
         (
-            *(chart for page, row in outlook.listed for chart in charts.series_charts(page, row)),
+            *drawn,
             *(charts.growth_chart(growth, panel.chosen[0].source) for growth in growths),
         ),
         (*outlook.notes, *findings.notes(outlook), *outlook.baseline.notes),

@@ -28,6 +28,7 @@ from tourcast_core.result import Note
 from tourcast_core.series import Floats, Integers, Kind, Series
 from tourcast_core.settings import fields_of
 
+_TRACING = "Tracing the no-shock paths"
 # A shock that ended longer ago than this is no longer what an outlook is measured against.
 _LONG_AGO = {True: 10, False: 3}  # years, for a collapse and for any other
 
@@ -96,7 +97,7 @@ def _baseline(panel: Panel, settings: ForecastSettings, progress: Progress) -> B
     sheets = [_sheet(group, places, settings) for group in alike.values()]
     notes = [
         Note(text, name, warning=True)
-        for name, forecast in together.forecasts.items()
+        for name, forecast in progress.each("Checking", list(together.forecasts.items()))
         if name in together.chosen
         for text in warnings_on(forecast, settings.model)
     ]
@@ -130,17 +131,17 @@ def _no_shock_paths(families: Sequence[Family], progress: Progress) -> list[Floa
     """
     paths = progress.map("Finding the shocks", _since_the_shock, families)
     eves, rows = [], []
-    for family, path in zip(families, paths, strict=True):
+    for family, path in zip(progress.each(_TRACING, families), paths, strict=True):
         start = family.first + (family.values.shape[1] - path.shape[1])
         for row in np.flatnonzero(family.tree.ranks == 0) if path.size else ():
             before = family.series[row].between(None, start + -1)
             if len(before) >= start.frequency.per_year and before.last.since(start) == -1:
                 eves.append((before, path.shape[1]))
                 rows.append(path[row])
-    traced = progress.spread("Tracing the no-shock paths", _unshaken, eves)
+    traced = progress.spread(_TRACING, _unshaken, eves)
     for own, forecast in zip(rows, traced, strict=True):
         own[:] = own if forecast is None else forecast
-    for family, path in zip(families, paths, strict=True):
+    for family, path in zip(progress.each(_TRACING, families), paths, strict=True):
         tree, free = family.tree, np.zeros(path.shape, dtype=bool)
         Tree(tree.splits, free, tree.floors, np.abs(path)).settle(path, free, changed=False)
     return paths

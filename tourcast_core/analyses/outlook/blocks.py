@@ -14,6 +14,7 @@ from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.planning.ledger import Ledger
+from tourcast_core.progress import Progress
 from tourcast_core.series import Floats, Integers, Kind
 
 ACTUAL, PART_ACTUAL, FORECAST = range(3)
@@ -44,6 +45,7 @@ class Blocks:
     seed: int
     first: Period
     shares: Floats
+    _spreads: list[Floats] = field(default_factory=list)
     _missed: dict[int, Floats] = field(default_factory=dict)
 
     @staticmethod
@@ -63,11 +65,13 @@ class Blocks:
         weights = sums.weights_of(self.shares[:, self.opening :], one.series.kind)
         return sums.misses(one, one.paths(self.seed), weights)
 
-    @cached_property
-    def _spreads(self) -> Floats:
-        """The outcome less the forecast, by quantile, series and block."""
-        rows = range(len(self.forecasts))
-        return np.stack([np.quantile(self._misses(row), sums.QUANTILES, 0) for row in rows], 1)
+    def spreads(self, progress: Progress | None = None) -> Floats:
+        """The outcome less the forecast, by quantile, series and block. It is worked out once."""
+        if not self._spreads:
+            rows = (progress or Progress()).each("Finding the ranges", range(len(self.forecasts)))
+            quantiles = [np.quantile(self._misses(row), sums.QUANTILES, 0) for row in rows]
+            self._spreads.append(np.stack(quantiles, 1))
+        return self._spreads[0]
 
     @property
     def count(self) -> int:
@@ -117,7 +121,7 @@ class Blocks:
     def bounds(self, figures: Floats) -> Floats:
         """At each of QUANTILES, NaN for actuals. An override moves a range as a whole."""
         tree, bounds = self.ledger.tree, np.full((len(sums.QUANTILES), *figures.shape), np.nan)
-        bounds[:, :, self.opening :] = figures[:, self.opening :] + self._spreads
+        bounds[:, :, self.opening :] = figures[:, self.opening :] + self.spreads()
         lowest = self.figures(self.ledger.model * tree.known) + tree.floors[:, None]
         return np.where(self.states == ACTUAL, np.nan, np.maximum(bounds, lowest))
 
