@@ -77,6 +77,10 @@ def _on_many_series(window: MainWindow, folder: Path) -> None:
     sort = partial(window.results.view.sortByColumn, 2, Qt.SortOrder.DescendingOrder)
     _stall(window, "sorting them", sort)
     _cancel(window, "forecast", seconds=5)
+    session.run("forecast")
+    _scroll(window, f"{many}, and to the end of their forecast", window.data.list)
+    _scroll(window, "their forecasts", window.results.view)
+    _stall(window, f"running the outlook of {many}", partial(session.run, "outlook"))
 
     def coarsen() -> None:
         window.data.list.selectAll()
