@@ -91,7 +91,7 @@ def places_matching(series: Sequence[Series], typed: str) -> list[int]:
 
 
 def matching(series: Sequence[Series], typed: str) -> list[Series]:
-    return [series[place] for place in places_matching(series, typed)]
+    return [series[place] for place in places_matching(series, typed)] if typed else list(series)
 
 
 def time_left(seconds: float | None) -> str:

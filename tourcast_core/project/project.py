@@ -109,7 +109,11 @@ class Project:
 
     def with_data(self, data: Data) -> Project:
         """Settings and issues follow a renamed series."""
-        names = {name: data.names.get(key, name) for key, name in self.data.names.items()}
+        names = {
+            old: new
+            for key, old in self.data.names.items()
+            if (new := data.names.get(key, old)) != old
+        }
         # The remainder of a total is named after it.
         names = {f"{OTHER} ({old})": f"{OTHER} ({new})" for old, new in names.items()} | names
 
@@ -122,7 +126,7 @@ class Project:
             for id, own in self.settings.items()
         }
         issues = self.issues
-        if any(old != new for old, new in names.items()):
+        if names:
             issues = tuple(one.following(lambda n: names.get(n, n)) for one in issues)
         return replace(self, data=data, settings=settings, issues=issues)
 

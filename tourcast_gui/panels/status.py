@@ -59,8 +59,10 @@ class StatusBar(QStatusBar):
         warming = " The first run takes longer." if self._session.warming else ""
         self.stage.setText(f"{status.stage}…{warming}")
         self.left.setText(", ".join(filter(None, (count, time_left(status.seconds_left)))))
+        self.bar.setUpdatesEnabled(False)  # or it would paint all that waits to be, here and now
         self.bar.setRange(0, status.total if status.done else 0)
         self.bar.setValue(status.done)
+        self.bar.setUpdatesEnabled(True)
 
 
 class ErrorBanner(Card):

@@ -77,7 +77,12 @@ def edit_totals(together: Together, settings: ForecastSettings, analysis: str) -
 
 
 def _compute(panel: Panel, settings: ForecastSettings, progress: Progress) -> Result:
-    return explained(forecast_together(panel, settings, progress), panel, settings, progress)
+    together = forecast_together(panel, settings, progress)
+    result = explained(together, panel, settings, progress)
+    # Freed in one go, thousands of forecasts would hold the GIL long enough to stall the window.
+    while together.families:
+        together.families.pop()
+    return result
 
 
 def explained(
