@@ -53,7 +53,7 @@ def test_a_report_names_its_file_and_no_setting_that_played_no_part(run):
     run("forecast data.csv --until 2019-06 --out report.pdf")
     text = " ".join(page.extract_text() for page in PdfReader("report.pdf").pages)
     assert all(part in text for part in ("Source: data.csv", "2019-06", "Seed", "Method"))
-    assert "Models to combine" not in text and "The usual" not in text
+    assert "Models to combine" not in text and "Usually two years" not in text
 
 
 def test_a_named_table_is_saved_alone_or_refused(run):

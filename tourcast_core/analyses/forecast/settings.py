@@ -25,7 +25,7 @@ class ForecastSettings(Scope):
         "How far to forecast. The usual is two years: five for yearly data, 90 days for daily.",
         minimum=1,
         maximum=3660,
-        unset="The usual",
+        unset="Usually two years",
     )
     model: str = setting(
         "auto", "Method", "One model, or a way of combining several.", choices=METHODS
