@@ -29,6 +29,7 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
         _heat_map(axes, layer)
         return None
     colour = colour_of(layer.colour)
+    low, high = chart.x.limits or (-np.inf, np.inf)
     match layer:
         case Line():
             alone = _alone(layer.y)
@@ -62,10 +63,8 @@ def draw_layer(axes: Axes, chart: Chart, layer: Layer) -> Artist | None:
             size = 30 if len(layer.x) < 100 else 10
             dots = axes.scatter(layer.x, layer.y, size, colour, ec="white", lw=0.5, zorder=4)
             _name_points(axes, chart, layer)
-            low, high = chart.x.limits or (-np.inf, np.inf)
             return dots if np.any((layer.x >= low) & (layer.x <= high)) else None
         case Span():
-            low, high = chart.x.limits or (-np.inf, np.inf)
             if layer.end <= low or layer.start >= high:
                 return None
             return axes.axvspan(

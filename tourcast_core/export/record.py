@@ -37,11 +37,11 @@ def record_of(
     rows = [("Result", result.title), *(("Source", source) for source in sources_of(result))]
     rows += [("File", name) for name in names_of(files)]
     if made := result.provenance:
-        settings = made.settings
-        spelled = zip(fields_of(type(settings)), settings.spelled(), strict=True)
-        told = [row for field, row in spelled if not (brief and _is_idle(field, settings))]
+        settings, spelled = made.settings, made.settings.spelled()
+        pairs = zip(fields_of(type(settings)), spelled, strict=True)
+        told = [row for field, row in pairs if not (brief and _is_idle(field, settings))]
         rows += [("Data hash", made.data_hash), *told]
-        if len(told) < len(settings.spelled()):
+        if len(told) < len(spelled):
             rows.append(("Other settings", "The defaults, which the workbook lists"))
     rows.append(("TourCast version", made.version if made else __version__))
     rows += [("Left out", remark) for remark in remarks]

@@ -73,11 +73,14 @@ def lone_values(adjusted: Floats, year: int) -> Flags:
 @kernel
 def _usual_noise(surprises: Floats, doubted: Flags) -> float:
     """Where a collapse fills much of the history, its own swings must not hide it."""
-    overall, calm = deviation(surprises), surprises.copy()
+    overall = deviation(surprises)
+    if 3 * doubted.sum() <= doubted.size:
+        return overall
+    calm = surprises.copy()
     for t in range(calm.size):
         calm[t] = np.nan if doubted[t] else calm[t]
     limit = max(2.0 * deviation(calm), 0.1)
-    return limit if 3 * doubted.sum() > doubted.size and limit < overall else overall
+    return limit if limit < overall else overall
 
 
 @kernel
