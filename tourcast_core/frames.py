@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -14,9 +14,11 @@ import pandas as pd
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.importing import ImportChoices, read_text
-from tourcast_core.importing.labels import Description, kinds_of, unit_in
+from tourcast_core.importing.kinds import Measured, judge
+from tourcast_core.importing.labels import Description, unit_in
 from tourcast_core.importing.limits import check_cells, check_series
 from tourcast_core.periods import Frequency, Period
+from tourcast_core.progress import Progress
 from tourcast_core.series import Floats, Integers, Kind, Series
 
 _TITLE = "The table"
@@ -56,12 +58,20 @@ def series_in(data: pd.DataFrame | pd.Series[Any], choices: ImportChoices) -> tu
         data = data.reset_index(allow_duplicates=True)
     if data.empty:
         raise TourCastError(f"{_TITLE} is empty.")
+    given = set[str]()
     if set(_LONG) <= set(data.columns):
-        series = _from_long(data, choices)
+        series, given = _from_long(data, choices)
     else:
         series = _from_wide(data.set_index("period") if "period" in data else data, choices)
     check_series(_TITLE, len(series))
-    return tuple(series)
+    measured = [
+        Measured(Description(tuple(one.label.split(" | ")), one.unit), one.first, one.values)
+        for one in series
+    ]
+    return tuple(
+        one if one.name in given or found.kind is one.kind else replace(one, kind=found.kind)
+        for one, found in zip(series, judge(measured, "", Progress()), strict=True)
+    )
 
 
 def _from_wide(frame: pd.DataFrame, choices: ImportChoices) -> list[Series]:
@@ -77,7 +87,8 @@ def _from_wide(frame: pd.DataFrame, choices: ImportChoices) -> list[Series]:
     return [_placed(str(name), calendar, own) for name, own in zip(frame, values.T, strict=True)]
 
 
-def _from_long(frame: pd.DataFrame, choices: ImportChoices) -> list[Series]:
+def _from_long(frame: pd.DataFrame, choices: ImportChoices) -> tuple[list[Series], set[str]]:
+    """The series, and the names of those whose kind is given."""
     owners, names = pd.factorize(frame["series"])
     codes, labels = pd.factorize(frame["period"])
     if min(owners.min(), codes.min()) < 0:
@@ -105,7 +116,8 @@ def _from_long(frame: pd.DataFrame, choices: ImportChoices) -> list[Series]:
             calendar = own[at.tobytes()]
         said = {str(key): texts[number] for key, texts in details.items()}
         series.append(_placed(name, calendar, values[rows], **said))
-    return series
+    kinds = zip(series, details.get("kind", ()), strict=False)
+    return series, {one.name for one, kind in kinds if kind}
 
 
 def _figures(frame: pd.DataFrame) -> Floats:
@@ -133,9 +145,9 @@ def _placed(
 ) -> Series:
     values = np.full(calendar.places.max() + 1, np.nan)
     values[calendar.places] = figures
-    unit = unit or unit_in((label or name,))
+    unit = unit or unit_in(tuple((label or name).split(" | ")))
     try:
-        sort = Kind(kind.lower()) if kind else kinds_of([Description((label or name,), unit)])[0]
+        sort = Kind(kind.lower()) if kind else Kind.COUNT
     except ValueError:
         raise TourCastError(f"The kind of {name} must be count or rate, not “{kind}”.") from None
     return Series(name, calendar.first, values, label or name, unit, kind=sort).trimmed()

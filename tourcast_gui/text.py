@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel
 
-from tourcast_core.series import Series
+from tourcast_core.series import Kind, Series
 
 MISSING = "–"
+KINDS = {Kind.COUNT: "A count: it adds up", Kind.RATE: "A rate or level: it is averaged"}
 # Words in quotation marks are the user's own, and so may be any such figure as 1.500.
 _FIGURES = re.compile(
     r"“[^”]*”|(?<![\w.,])(?![1-9]\d{0,2}\.\d{3}\b)"

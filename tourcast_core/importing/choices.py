@@ -49,6 +49,20 @@ class ImportChoices(Settings):
         option="drop-column",
         unset="None",
     )
+    counts: tuple[str, ...] = setting(
+        (),
+        "Counts",
+        "The name or heading of series to sum over longer periods, or * for all of them.",
+        option="as-count",
+        unset="As found",
+    )
+    rates: tuple[str, ...] = setting(
+        (),
+        "Rates",
+        "The name or heading of series to average over longer periods, or * for all of them.",
+        option="as-rate",
+        unset="As found",
+    )
     year: str | None = setting(
         None,
         "Year",

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -20,8 +19,6 @@ from tourcast_core.importing.labels import unit_in
 from tourcast_core.importing.naming import NUMBERED_SHEET
 
 _TABLE_NUMBER = re.compile(r"(?i)^(?:table|tab\w*\.?|cuadro|quadro|表) ?[\w.-]*\d\w*[ .:–-]*")
-_RATES = re.compile(r"\b(?:occupancy|(?:exchange|occupation) rates?|price index|average)\b|稼働率")
-_SEVERAL = re.compile(r"\b(?:and|with|survey|statistics|report)\b|[&,]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +34,6 @@ class Family:
         """A name for a series that has no heading of its own."""
         short = (line for line in self.caption if len(line) <= 60 and unit_in((line,)) != line)
         return next(short, "" if NUMBERED_SHEET.fullmatch(self.sheet) else self.sheet)
-
-    @cached_property
-    def is_of_rates(self) -> bool:
-        """Whether the title names a rate, and no other measure beside it."""
-        title = words.fold(" ".join(self.caption))
-        return bool(_RATES.search(title)) and not _SEVERAL.search(title.partition(" by ")[0])
 
 
 def join(file: str, tables: list[Table], findings: Findings) -> list[Family]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from tourcast_core.importing.grid import Grid
 from tourcast_core.importing.layout import Layout
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.outline import parents
-from tourcast_core.series import Flags, Kind
+from tourcast_core.series import Flags
 
 _EDGE_ROWS = 60
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -32,22 +31,6 @@ class Description(NamedTuple):
     @property
     def label(self) -> str:
         return " | ".join(filter(None, dict.fromkeys(self.parts)))
-
-
-def kinds_of(described: Sequence[Description]) -> list[Kind]:
-    texts = set[str]().union(*(parts for parts, _ in described), (unit for _, unit in described))
-    rates = {text for text in texts if words.RATE.search(words.fold(text))}
-    if not rates and not any(unit for _, unit in described):
-        return [Kind.COUNT] * len(described)
-    return [
-        Kind.RATE
-        if unit in rates
-        or not rates.isdisjoint(parts)
-        # Days are a mean length of stay; persons under that heading are counted by it.
-        or (unit.lower() == "days" and "length of stay" in " ".join(parts).lower())
-        else Kind.COUNT
-        for parts, unit in described
-    ]
 
 
 def describe_groups(layout: Layout) -> list[Description]:

@@ -19,16 +19,18 @@ from tourcast_core.importing.extraction import Table, extract
 from tourcast_core.importing.findings import Assumption, Findings, LeftOut
 from tourcast_core.importing.grid import Book, Grid
 from tourcast_core.importing.joining import Family, join
-from tourcast_core.importing.labels import find_source, kinds_of
+from tourcast_core.importing.kinds import Measured, Verdict, judge
+from tourcast_core.importing.labels import find_source
 from tourcast_core.importing.limits import check_series
 from tourcast_core.importing.loading import UNCALCULATED, load, split_text
+from tourcast_core.importing.marking import marked
 from tourcast_core.importing.naming import distinct_names, file_title, short_names, table_names
 from tourcast_core.importing.numbers import Numbers, Sort
 from tourcast_core.importing.tables import find_tables
 from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note
-from tourcast_core.series import Kind, Series
+from tourcast_core.series import Series
 from tourcast_core.wording import listed
 
 PASTED = "Pasted table"
@@ -163,7 +165,7 @@ def _series(book: Book, families: list[Family], findings: Findings) -> tuple[Ser
     any_source = next(filter(None, sources.values()), "")
     titles = table_names([one.sheet for one in families], [one.caption for one in families])
     shared = set.intersection(*(set(family.caption) for family in families))
-    series, tables = list[Series](), list[str]()
+    series, tables, likely = list[Series](), list[str](), list[int]()
     for family, title in zip(families, titles, strict=True):
         context = [*family.caption, family.sheet] if len(families) > 1 else []
         context = [part for part in context if part and part not in shared]
@@ -173,24 +175,28 @@ def _series(book: Book, families: list[Family], findings: Findings) -> tuple[Ser
         if twice := [name for name, count in Counter(names).items() if count > 1]:
             findings.assume(f"Series with the same heading were numbered: {listed(twice, 3)}.")
         source = sources.get(family.sheet) or any_source
-        kinds = [Kind.RATE] * len(names) if family.is_of_rates else kinds_of(described)
-        for name, piece, kind in zip(names, family.pieces, kinds, strict=True):
+        measured = [Measured(one.description, one.first, one.values) for one in family.pieces]
+        verdicts = judge(measured, " ".join(family.caption), findings.progress)
+        for name, piece, verdict in zip(names, family.pieces, verdicts, strict=True):
             findings.progress.check()
             if not (findings.choices.exclude and findings.drops(name)):
                 one = piece.description
                 label = one.label or name
                 label = " | ".join(dict.fromkeys([label, *context])) if context else label
+                if verdict is Verdict.LIKELY_RATE:
+                    likely.append(len(series))
                 series.append(
-                    Series(name, piece.first, piece.values, label, one.unit, source, kind)
+                    Series(name, piece.first, piece.values, label, one.unit, source, verdict.kind)
                 )
         tables += [title] * (len(series) - len(tables))
     if not series:
         raise _nothing_found(book.file, findings)
     names = distinct_names([one.name for one in series], tables)
-    return tuple(
+    series = [
         one if one.name == name else replace(one, name=name)
         for one, name in zip(series, names, strict=True)
-    )
+    ]
+    return marked(series, {names[at] for at in likely}, findings)
 
 
 def _nothing_found(file: str, findings: Findings) -> TourCastError:

@@ -18,52 +18,52 @@ def fold(text: str) -> str:
     return " ".join(text.lower().replace("_", " ").split())
 
 
-def _any_of(latin: str, other: str = "") -> re.Pattern[str]:
+def any_of(latin: str, other: str = "") -> re.Pattern[str]:
     """Match folded text that has one of these words. `other` scripts do not space their words."""
     return re.compile("|".join([rf"\b(?:{'|'.join(latin.split())})\b", *other.split()]))
 
 
-YEAR = _any_of(
+YEAR = any_of(
     "years? yr anos? anio any annees? jahre? anno jaar ar ari vuosi aasta rok ev godina tahun yil"
     " yıl(?:lar)? год",
     "^(?:民國|西元|西暦)?年[度別份]?(?=$|\\W) ^[연년]도?$ ^ปี",
 )
-MONTH = _any_of(
+MONTH = any_of(
     "months? mon mth mes meses mois monate? mese maand manad maned manudur kuukausi mesic miesiac"
     " honap bulan ay(?:lar)? месяц",
     "(?:^|\\W)月[份別]?(?=$|\\W) ^월$ ^เดือน$",
 )
-QUARTER = _any_of("quarters? qtr quartal trimestre kwartaal kvartal квартал", "季度 四半期 분기")
-HALF = _any_of("half semester semestre halbjahr")
-WEEK = _any_of("weeks? wk semana semaine woche kw settimana uke vecka", "^[週周]$")
-DAY = _any_of("day dia jour tag giorno dag", "^日$ ^일$")
-DATE = _any_of(
+QUARTER = any_of("quarters? qtr quartal trimestre kwartaal kvartal квартал", "季度 四半期 분기")
+HALF = any_of("half semester semestre halbjahr")
+WEEK = any_of("weeks? wk semana semaine woche kw settimana uke vecka", "^[週周]$")
+DAY = any_of("day dia jour tag giorno dag", "^日$ ^일$")
+DATE = any_of(
     "dates? time periods? periodo perioden? fecha datum zeit tid yyyymm",
     "日期 日付 年月別? 期間 時間 时间 날짜 시점",
 )
-_TIME_QUALIFIER = _any_of(
+_TIME_QUALIFIER = any_of(
     "ref reference calendar fiscal financial iso of the and no nr num number name code id start "
     "cod ordem "
     "season row labels starting end ending ended beginning "
     "commencing visit arrival stay report reporting travel obs"
 )
-CODE = _any_of(
+CODE = any_of(
     "id codes? cod codigo coordinate decimals latitude longitude lat lon lng rank mult postcode zip"
     " fips m49 iso base.per(?:iod)?",
     "^no\\.?$ ^#$ コード 代碼 代码 코드",
 )
-REMARK = _any_of("notes? comments? remarks? status flags? footnotes? symbol updated? season source")
-STATUS = _any_of("actual final provisional preliminary revised estimated?")
+REMARK = any_of("notes? comments? remarks? status flags? footnotes? symbol updated? season source")
+STATUS = any_of("actual final provisional preliminary revised estimated?")
 UNIT = re.compile(
     r"^(units?( of measure(ment)?)?|uom|unidad|unite|unita|eenheid|單位|einheit|単位|单位|단위):?$"
 )
-TOTAL = _any_of(
+TOTAL = any_of(
     "(?:sub)?totale?s? totaal totalt sum summe suma gesamt insgesamt toplam jumlah annual year"
     " jahr ano annee итого всего alls yhteensa i.alt ukupno skupaj razem ogołem celkem kokku"
     " osszesen",
     "合計 合计 总计 總計 年計 小計 ^計$ 합계 ^계$ รวม",
 )
-GROWTH = _any_of(
+GROWTH = any_of(
     "ytd year.to.date cumulative cumul acumulado kumuliert changes? chang chg cha growth yoy mom"
     " y.o.y y/y m/m diff(?:erence)? var variacion variacao variazione variation evolution"
     " veranderung(?:en)? degisim shares? cuota anteil",
@@ -75,20 +75,10 @@ DERIVED = re.compile(
     "|".join([TOTAL.pattern, GROWTH.pattern, r"\b(?:average|avg|mean|median|min|max)\b|%|平均"])
     + r"|\d{4}\D+(?:19|20)\d\d$"
 )
-ABOUT_THE_FILE = _any_of(
+ABOUT_THE_FILE = any_of(
     "updated? exported extracted downloaded generated created published released? printed revised"
     " retrieved copyright sources? notes? base as.(?:of|at) stand",
     "© 更新 現在",
-)
-RATE = _any_of(
-    "rates? ratio percent(?:age)? pct pc share average avg mean median index price occupancy adr"
-    " revpar temperature tasa taxa tasso taux quote indices? promedio moyenne gemiddelde?"
-    " (?:estancia|estada|permanenza).media grado.de.ocupacion durchschnitt\\w*"
-    " bezettingsgraad"
-    # "Arrivals per month" and "per country" are still counts.
-    " per.(?:cent|capita|head|person|visitor|tourist|guest|inhabitant|trip|visit|stay|night|room"
-    "|available|bed|usd?|dollar|euro?|gallon|barrel|litre|km2?|\\d+)",
-    "% 率 平均 auslastung",
 )
 UNIT_NAME = re.compile(
     r"(?:in |[$€£] ?)?(?:%|per ?cent|['’]?000s?|thousands?|millions?|billions?|number|persons"

@@ -25,7 +25,7 @@ from tourcast_core.project.data import Data
 from tourcast_core.project.parts import Source
 from tourcast_core.project.project import SHARED, Project
 from tourcast_core.result import PERIOD, SERIES, Column, Format, Note, Result, Table
-from tourcast_core.series import Series
+from tourcast_core.series import Kind, Series
 from tourcast_core.wording import listed
 
 
@@ -90,6 +90,7 @@ def refreshed(project: Project, number: int, new: Source, keep_history: bool = T
     """With `keep_history`, the periods before the new file's first stay as they were."""
     old = project.data.sources[number]
     series, notes, spliced = continued(old.series, new.series, keep_history)
+    series = _of_known_kinds(old, new, series)
     if names_of(series).isdisjoint(names_of(old.used)):
         raise TourCastError(
             f"{new.path.name if new.path else new.title} has none of the series of "
@@ -124,6 +125,22 @@ def refreshed(project: Project, number: int, new: Source, keep_history: bool = T
     return Refresh(
         after, result, bool(doubts or project.data.names.keys() - after.data.names.keys()), spliced
     )
+
+
+def _of_known_kinds(old: Source, new: Source, series: list[Series]) -> list[Series]:
+    """A download of a few months may not show what the whole series did."""
+    rates = {one.name: one for one in old.series if one.kind is Kind.RATE}
+    if new.choices and new.choices.counts != (old.choices or ImportChoices()).counts:
+        return series
+    return [
+        replace(one, kind=Kind.RATE)
+        if one.kind is Kind.COUNT
+        and (was := rates.get(one.name))
+        and same_calendar(was, one)
+        and not other_meaning(was, one)
+        else one
+        for one in series
+    ]
 
 
 def _compared(old: Source, new: Source, shown: dict[str, str]) -> tuple[list[Row], list[str]]:

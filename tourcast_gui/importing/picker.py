@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from tourcast_core.export.text import shortened
 from tourcast_core.series import Series
-from tourcast_gui.text import label, number, places_matching
+from tourcast_gui.text import KINDS, label, number, places_matching
 from tourcast_gui.widgets.chart_view import ChartView
 from tourcast_gui.widgets.parts import Card, button, column, row, search_box
 from tourcast_gui.widgets.ticks import TickModel, tick_links, tick_list
@@ -80,5 +80,6 @@ class Picker(Card):
         if index.isValid():
             one = self._series[self.model.places[index.row()]]
             self.name.setText(shortened(one.name, 120))
-            self.span.setText(f"{one.frequency.count(len(one))}, from {one.first} to {one.last}")
+            span = f"{one.frequency.count(len(one))}, from {one.first} to {one.last}"
+            self.span.setText(f"{span}. {KINDS[one.kind]}")
             self.chart.present(plain_chart(one))

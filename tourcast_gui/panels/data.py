@@ -26,7 +26,7 @@ from tourcast_core.export.text import shortened
 from tourcast_core.series import Series
 from tourcast_gui import theme
 from tourcast_gui.session import OVERVIEW, Run, Session
-from tourcast_gui.text import label, matching, number, tip
+from tourcast_gui.text import KINDS, label, matching, number, tip
 from tourcast_gui.widgets.parts import (
     Card,
     EmptyHint,
@@ -69,7 +69,8 @@ class SeriesModel(SeriesList):
         if role == Qt.ItemDataRole.ToolTipRole:
             span = f"{one.frequency.value.capitalize()}, {_span(one)}"
             grade = self.grades.get(one.name)
-            lines = one.label or one.name, one.unit, span, f"To forecast: {grade}" if grade else ""
+            ease = f"To forecast: {grade}" if grade else ""
+            lines = one.label or one.name, one.unit, span, KINDS[one.kind], ease
             return tip("\n".join(filter(None, lines)))
         return None
 
