@@ -10,6 +10,7 @@ import numpy as np
 
 from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Line, Points
 from tourcast_core.export.chart_data import ChartData, Trace, data_of
+from tourcast_core.export.numbers import decimals
 from tourcast_core.export.palette import HEAT_COLOURS, INK, RULE, SOFT_INK, colour_of
 from tourcast_core.export.sheets import (
     HEADER,
@@ -82,7 +83,9 @@ class ChartSheets:
         return position, self._style(num_format="0%" if axis.percent else "General")
 
     def _heat_map(self, chart: Chart, heat: HeatMap) -> None:
-        look = self._style(num_format=number_pattern(Format.AMOUNT, heat.values.ravel()))
+        look = self._style(
+            num_format=number_pattern(Format.AMOUNT, decimals(Format.AMOUNT, heat.values))
+        )
         self._line([(heat.label, None), *(self._place(chart.x, x) for x in heat.x.tolist())])
         first = self.rows
         for y, values in zip(heat.y.tolist(), heat.values.tolist(), strict=True):
@@ -96,7 +99,7 @@ class ChartSheets:
     def _chart(self, chart: Chart, data: ChartData, title: int) -> Any:
         values = np.column_stack([trace.values for trace in data.traces])
         kind = Format.PERCENT if data.across.percent else Format.AMOUNT
-        pattern = number_pattern(kind, values[:, -1])
+        pattern = number_pattern(kind, decimals(kind, values[:, -1]))
         head, look = self._style(**HEADER), self._style(num_format=pattern)
         self._line([(data.across.label, None)])
         labels = [data.along.label, *(trace.label for trace in data.traces)]

@@ -65,12 +65,12 @@ def grids_of(table: Table, most_rows: int) -> list[Grid]:
     columns = [
         GridColumn(
             shortened(column.label, 80),
-            [shortened(cell, _LONGEST_CELL) for cell in spelled(shown, column)],
+            [shortened(cell, _LONGEST_CELL) for cell in cells],
             best_rows(table, column)[:most_rows].tolist(),
             column.format is not Format.TEXT,
             bool(_RANGE_GOES_ON.search(column.key)),
         )
-        for column in table.columns
+        for column, cells in zip(table.columns, spelled(shown), strict=True)
     ]
     columns = [column for column in columns if any(column.cells)]
     if _letters(columns) <= _LETTERS_ACROSS:

@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tourcast_core.export.numbers import best_rows, decimals, figures
+from tourcast_core.export.numbers import best_rows, figures, row_decimals
 from tourcast_core.export.palette import BEST_FILL, INK
 from tourcast_core.export.text import text_width
 from tourcast_core.progress import Progress
 from tourcast_core.result import Column, Format, Table
+from tourcast_core.series import Integers
 
 HEADER = {"bold": True, "bg_color": INK, "font_color": "#ffffff", "text_wrap": True}
 _BEST = {"bold": True, "bg_color": BEST_FILL}
@@ -69,8 +70,7 @@ def period_cell(text: str, style: Style) -> Cell:
     return text, style(num_format="@")
 
 
-def number_pattern(format: Format, values: Any) -> str:
-    places = decimals(format, values)
+def number_pattern(format: Format, places: int) -> str:
     return "#,##0" + ("." + "0" * places if places else "") + "%" * (format is Format.PERCENT)
 
 
@@ -86,9 +86,11 @@ def height_of(lines: float) -> float:
 def write_table(sheet: Any, table: Table, style: Style, progress: Progress) -> None:
     """Row by row, so that each can leave memory as the next begins."""
     columns, lines = [], np.ones(len(table.frame) + 1)
-    for place, column in enumerate(table.columns):
+    for place, (column, places) in enumerate(zip(table.columns, row_decimals(table), strict=True)):
         is_text = column.format is Format.TEXT
-        values, formats, widest = (_texts if is_text else _figures)(table, column, style)
+        values, formats, widest = (
+            _texts(table, column, style) if is_text else _figures(table, column, places, style)
+        )
         # The heading shares its cell with a filter button.
         width = max(text_width(column.label) + 2, widest) + 3
         sheet.set_column(place, place, min(width, _WIDEST_COLUMN))
@@ -124,11 +126,12 @@ def _texts(table: Table, column: Column, style: Style) -> tuple[Any, Any, int]:
     return cells[codes, 0], cells[codes, 1], widest
 
 
-def _figures(table: Table, column: Column, style: Style) -> tuple[Any, Any, int]:
+def _figures(table: Table, column: Column, places: Integers, style: Style) -> tuple[Any, Any, int]:
     values = figures(table, column)
-    pattern = number_pattern(column.format, values)
-    looks = np.array([style(num_format=pattern), style(num_format=pattern, **_BEST)], dtype=object)
+    most = int(places.max(initial=0))
+    patterns = [number_pattern(column.format, count) for count in range(most + 1)]
+    looks = np.array([[style(num_format=p), style(num_format=p, **_BEST)] for p in patterns])
     largest = np.abs(values[np.isfinite(values)]).max(initial=0)
     whole = f"-{largest * (100 if column.format is Format.PERCENT else 1):,.0f}"
-    widest = len(whole) + len(pattern) - len("#,##0")
-    return values, looks[best_rows(table, column).astype(np.intp)], widest
+    widest = len(whole) + len(patterns[-1]) - len("#,##0")
+    return values, looks[places, best_rows(table, column).astype(np.intp)], widest

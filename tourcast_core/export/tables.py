@@ -66,8 +66,8 @@ def _cells(table: Table, column: Column, escape: Callable[[str], str]) -> list[s
 def aligned(table: Table) -> str:
     """The table as lines of text, with the columns' labels and rounded figures."""
     columns = []
-    for column in table.columns:
-        cells = [shortened(cell, _WIDEST_CELL) for cell in (column.label, *spelled(table, column))]
+    for column, texts in zip(table.columns, spelled(table), strict=True):
+        cells = [shortened(cell, _WIDEST_CELL) for cell in (column.label, *texts)]
         widths = [text_width(cell) for cell in cells]
         widest = max(widths)
         padded = [

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tourcast_core.export import export
-from tourcast_core.export.numbers import best_rows, decimals
+from tourcast_core.export.numbers import best_rows, decimals, spelled
 from tourcast_core.export.tables import aligned, write_csv
 from tourcast_core.result import SERIES, Best, Column, Format, Table
 
@@ -65,3 +65,15 @@ def test_the_best_is_marked_within_each_group_that_has_rivals():
     table = Table.of_rows("t", "T", (SERIES, VALUE), rows)
     assert np.flatnonzero(best_rows(table, VALUE)).tolist() == [1]
     assert best_rows(Table.of_rows("t", "T", (SERIES, VALUE), []), VALUE).size == 0
+
+
+def test_each_series_has_the_decimals_that_suit_it():
+    columns = (SERIES, *(Column(key, key, Format.AMOUNT) for key in "abc"))
+    rows = [("GDP", 9.4e10 + 0.5, 1e11, None), ("Fuel", 2.016, 10.5, 0.5), ("Ships", 3, 5, 0)]
+    rows += [(f"Market {k}", 1234.5 + k, 99.6, 2000) for k in range(30)]
+    assert list(zip(*spelled(Table.of_rows("t", "T", columns, rows)), strict=True))[:4] == [
+        ("GDP", "94,000,000,000", "100,000,000,000", ""),
+        ("Fuel", "2.02", "10.50", "0.50"),
+        ("Ships", "3", "5", "0"),
+        ("Market 0", "1,234", "100", "2,000"),
+    ]
