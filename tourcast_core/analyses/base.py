@@ -13,7 +13,7 @@ from tourcast_core.periods import Frequency, Period, stretch_of_days
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note, Provenance, Result
 from tourcast_core.series import Mark, Series, fingerprint
-from tourcast_core.settings import Settings, setting
+from tourcast_core.settings import Settings, fields_of, setting
 
 _MONTHS = (
     "January February March April May June July August September October November December"
@@ -131,6 +131,7 @@ def apply_scope(
     find = name_finder(series)
     wanted = set(map(find, scope.series)) or {one.name for one in series}
     opens = _typed_year_start(series, scope.year_start)
+    _check_periods(scope, opens)
     since, until = (
         Period.parse(bound, opens) if bound else None for bound in (scope.since, scope.until)
     )
@@ -153,6 +154,23 @@ def apply_scope(
     if not chosen:
         raise TourCastError(f"There is nothing to analyse. {notes[0] if notes else ''}".strip())
     return Panel(tuple(kept), chosen), notes
+
+
+def _check_periods(settings: Settings, year_start: int, under: str = "") -> None:
+    """Refuse a slip in any typed period before the work starts, and name its setting."""
+    for field in fields_of(type(settings)):
+        value = getattr(settings, field.name)
+        for number, row in enumerate(value if issubclass(field.type, Settings) else (), start=1):
+            _check_periods(row, year_start, f" in row {number:,} of “{field.label}”")
+        if field.editor != "period" or (field.optional and not value):
+            continue
+        if not value:
+            raise TourCastError(f"Fill in “{field.label}”{under}.")
+        since = getattr(settings, "since", None) if field.name == "until" else None
+        try:
+            stretch_of_days(since or value, value, year_start)
+        except TourCastError as problem:
+            raise TourCastError(f"Check “{field.label}”{under}: {problem}") from None
 
 
 def in_years_of(panel: Panel, settings: S) -> S:

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
-from tourcast_core.analyses.base import Scope, apply_scope
+from tourcast_core.analyses.base import Scope, ShockDates, apply_scope
+from tourcast_core.analyses.outlook import OutlookSettings
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Period
+from tourcast_core.planning.events import Event
+from tourcast_core.planning.overrides import Override
 from tourcast_core.series import Series
 
 DATA = [
@@ -42,3 +45,21 @@ def test_choosing_a_series_hides_no_other_from_the_analysis():
 def test_bad_settings_say_what_to_do(settings, message):
     with pytest.raises(TourCastError, match=message):
         apply_scope(DATA, Scope(**settings))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"since": "May"}, "Check “From”: “May” is not a period"),
+        ({"since": "2018", "until": "2019-13"}, "Check “Until”: “2019-13” is not a period"),
+        ({"since": "2020", "until": "2019"}, "Check “Until”: 2019 comes before 2020"),
+        ({"shocks": [ShockDates(since="2019"), ShockDates()]}, "“From” in row 2 of “Shocks”"),
+        ({"shocks": ShockDates(since="2019", until="x")}, "“Until” in row 1 of “Shocks”: “x”"),
+        ({"events": Event(since="soon")}, "“From” in row 1 of “Events”"),
+        ({"overrides": Override(series="Japan", period="x", value=1)}, "row 1 of “Overrides”"),
+        ({"base_year": "last"}, "Check “Base year”"),
+    ],
+)
+def test_a_bad_period_names_its_setting_before_any_work(settings, message):
+    with pytest.raises(TourCastError, match=message):
+        apply_scope(DATA, OutlookSettings(**settings))
