@@ -24,6 +24,8 @@ from tourcast_core.export.palette import ACCENT, BEST_FILL, INK, RULE, SOFT_INK,
 from tourcast_core.progress import Progress
 
 _WIDTH, _MARGIN, _MOST_ROWS_KEPT_WHOLE = PAGE_WIDTH * cm, 2 * cm, 14
+# With this much of a page free, what would open a new one follows the few lines that ran over.
+_NEARLY_EMPTY = 0.75 * (A4[1] - 2 * _MARGIN)
 
 
 def _style(size: float, before: float = 0, after: float = 0, **more: Any) -> Any:
@@ -34,7 +36,7 @@ def _style(size: float, before: float = 0, after: float = 0, **more: Any) -> Any
 _STYLES = {
     "title": _style(22, 0, 6, fontName=BOLD, leading=28),
     "heading1": _style(15, 16, 6, fontName=BOLD, textColor=ACCENT, keepWithNext=True),
-    "heading2": _style(13, 0, 4, fontName=BOLD, keepWithNext=True),
+    "heading2": _style(13, 16, 4, fontName=BOLD, keepWithNext=True),
     "heading3": _style(9.5, 11, 3, fontName=BOLD, keepWithNext=True),
     "body": _style(9, 0, 6),
     "lead": _style(11.5, 0, 8),
@@ -80,7 +82,7 @@ class _Story:
             case Heading(text, _, new_page):
                 heading = self.paragraph(text, _style_of(block))
                 heading.source = block
-                return [*([platypus.PageBreak()] if new_page else []), heading]
+                return [*([platypus.CondPageBreak(_NEARLY_EMPTY)] if new_page else []), heading]
             case Text(text, role):
                 return [self.paragraph(text, role)]
             case Grid():

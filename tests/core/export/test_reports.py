@@ -192,3 +192,13 @@ def test_a_chart_alone_is_a_pdf_page_of_its_own_size(result, tmp_path):
     (page,) = PdfReader(io.BytesIO((tmp_path / "c.pdf").read_bytes())).pages
     assert page.mediabox.width == pytest.approx(720) and not page.images
     assert "Title" in page.extract_text() and "Côte" not in page.extract_text()
+
+
+def test_a_few_rows_that_run_over_do_not_get_a_page_to_themselves(result, tmp_path):
+    base, path = paged(result, ["A", "B", "C"]), tmp_path / "report.pdf"
+    for count in (24, 30, 36):
+        rows = [(name, str(2000 + k), 1.0 * k) for name in "ABC" for k in range(count)]
+        table = Table.of_rows("t", "T", base.table().columns, rows)
+        export(replace(base, tables=(table,)), path)
+        pages = [page.extract_text().splitlines() for page in PdfReader(path).pages]
+        assert min(map(len, pages[1:-1])) > 14  # lines, a quarter of a page
