@@ -21,16 +21,17 @@ from tourcast_core.analyses.predictivity.windows import (
     usual_windows,
 )
 from tourcast_core.analyses.validate.trials import MODEL_TITLES
-from tourcast_core.chart import Axis, Chart, Line
+from tourcast_core.chart import Axis, Chart, Line, Points
 from tourcast_core.errors import TourCastError
-from tourcast_core.evaluation.errors import mean_known
+from tourcast_core.planning.proposal import propose
+from tourcast_core.planning.ranking import Ranking, ranked
 from tourcast_core.progress import Progress
 from tourcast_core.result import Column, Format, Note, Result, Table
 from tourcast_core.series import Series
 from tourcast_core.settings import setting
 
 _FEWEST_CALM_YEARS = 5
-_MOST_LINES = 10
+_MOST_LINES, _FEWEST_POINTS = 10, 3
 _PAPER_MODELS, _MOST_FOR_PROPHET = ("arima", "sarima", "prophet", "cir"), 12
 
 
@@ -40,7 +41,7 @@ class StudySettings(MainShock):
         None,
         "Main series",
         "The series that is tuned, and followed through lengths, scales and the shock.",
-        unset="The largest",
+        unset="The leading one",
         editor="series",
     )
     models: tuple[str, ...] = setting(
@@ -62,20 +63,16 @@ class StudySettings(MainShock):
     )
 
 
-def _size(series: Series) -> float:
-    return float(mean_known(np.abs(series.values)))
-
-
 def _panel(series: Sequence[Series]) -> Panel:
     return Panel(tuple(series), tuple(series))
 
 
-def _data(series: Sequence[Series], focus: Series) -> Result:
-    alike = [one for one in series if (one.unit, one.frequency) == (focus.unit, focus.frequency)]
-    shown = sorted(alike, key=_size, reverse=True)[:_MOST_LINES]
+def _data(series: Sequence[Series], focus: Series, ranking: Ranking) -> Result:
+    alike = ranking.groups[ranking.group_of[focus.name]]
+    by_name = {one.name: one for one in series if one.frequency is focus.frequency}
+    shown = [by_name[name] for name in alike if name in by_name][:_MOST_LINES]
     lines = tuple(Line(one.name, one.days, one.values, k) for k, one in enumerate(shown))
-    peak = shown[0].first + int(np.nanargmax(shown[0].values))
-    finding = f"{shown[0].name} is the largest series, and peaked in {peak}."
+    finding = f"{focus.name} peaked in {focus.first + int(np.nanargmax(focus.values))}."
     axes = Axis(calendar=focus.first), Axis(focus.unit)
     return Result(
         "", (), (Chart("history", "The data", finding, *axes, lines, None, focus.source),)
@@ -131,7 +128,12 @@ def _by_length_and_scale(
 
 
 def _parts(
-    panel: Panel, focus: Series, calm: list[Series], settings: StudySettings, progress: Progress
+    panel: Panel,
+    focus: Series,
+    calm: list[Series],
+    ranking: Ranking,
+    settings: StudySettings,
+    progress: Progress,
 ) -> Iterator[tuple[str, str, Callable[[], Result]]]:
     """Each part's id, its name, and how to run it."""
     year: dict[str, Any] = {"year_start": settings.year_start}
@@ -155,7 +157,12 @@ def _parts(
         yield id, name, partial(run, data, own, progress)
     scales = partial(_by_length_and_scale, calm, calm_focus, settings.year_start, progress)
     yield "arima", "ARIMA", scales
-    yield "data", "Data", partial(_data, panel.chosen, focus)
+    yield "data", "Data", partial(_data, panel.chosen, focus, ranking)
+
+
+def _is_bare(chart: Chart) -> bool:
+    """Two points always lie on a line, so a scatter of them shows nothing."""
+    return all(isinstance(one, Points) and one.x.size < _FEWEST_POINTS for one in chart.layers)
 
 
 def _gathered(parts: Sequence[tuple[str, str, Result]], notes: Sequence[Note]) -> Result:
@@ -166,17 +173,21 @@ def _gathered(parts: Sequence[tuple[str, str, Result]], notes: Sequence[Note]) -
             for id, name, part in parts
             for table in part.tables
         ),
-        tuple(replace(c, id=f"{id}-{c.id}") for id, _, part in parts for c in part.charts),
+        tuple(
+            replace(c, id=f"{id}-{c.id}")
+            for id, _, part in parts
+            for c in part.charts
+            if not _is_bare(c)
+        ),
         tuple(dict.fromkeys((*notes, *(note for *_, part in parts for note in part.notes)))),
     )
 
 
 def _compute(panel: Panel, settings: StudySettings, progress: Progress) -> Result:
     limit_series(len(panel.chosen), "The whole study", "Choose fewer, or run “How predictable”.")
-    focus = max(panel.chosen, key=_size)
-    if settings.focus:
-        name = find_names(panel.chosen, [settings.focus])[0]
-        focus = next(one for one in panel.chosen if one.name == name)
+    ranking = ranked(panel.chosen, propose(panel.chosen))
+    name = find_names(panel.chosen, [settings.focus or ranking.groups[0][0]])[0]
+    focus = next(one for one in panel.chosen if one.name == name)
     calm = _before_shock(panel.chosen, focus, settings.shock_in(focus))
     until = next(one.last for one in calm if one.name == focus.name)
     notes = [
@@ -192,7 +203,7 @@ def _compute(panel: Panel, settings: StudySettings, progress: Progress) -> Resul
         if not few:
             notes.append(Note("Prophet is slow on so many series. Tick it to have it compared."))
     parts: list[tuple[str, str, Result]] = []
-    for id, name, run in _parts(panel, focus, calm, settings, progress):
+    for id, name, run in _parts(panel, focus, calm, ranking, settings, progress):
         try:
             parts.append((id, name, run()))
         except TourCastError as problem:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tourcast_core.periods import Period
 from tourcast_core.planning.tree import Tree
-from tourcast_core.series import Floats, Kind, Series
+from tourcast_core.series import Floats, Integers, Kind, Series
 
 
 def shares_of(edges: Floats, start: float, stop: float) -> Floats:
@@ -31,6 +31,7 @@ class Ledger:
     model: Floats
     no_shock: Floats
     tree: Tree
+    measures: Integers  # each series' Measure
 
     @cached_property
     def rows(self) -> dict[str, int]:

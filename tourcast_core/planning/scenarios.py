@@ -10,7 +10,8 @@ import numpy as np
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Period, stretch_of_days
 from tourcast_core.planning.ledger import Ledger
-from tourcast_core.series import Floats, Integers, Kind
+from tourcast_core.planning.measures import Measure
+from tourcast_core.series import Floats, Integers
 from tourcast_core.settings import Settings, setting
 
 _NAME_HELP = "Recovery paths and what-ifs with one name make one scenario."
@@ -88,8 +89,8 @@ def scenario(
 def _what_if(ledger: Ledger, values: Floats, at: Integers, row: WhatIf, year_start: int) -> Floats:
     start, stop = stretch_of_days(row.since, row.until or row.since, year_start)
     shares = ledger.shares(start, stop if row.until else np.inf)[ledger.past :]
-    # A change for all is a change in visitors, and says nothing of a rate such as occupancy.
-    touched = [bool(row.series) or ledger.series[k].kind is Kind.COUNT for k in at.tolist()]
+    # A change for all is a change in demand, and says nothing of rooms, occupancy or GDP.
+    touched = bool(row.series) | (ledger.measures[at] <= Measure.UNNAMED)
     return np.asarray(np.outer(touched, shares) * (row.percent / 100 * values[at] + row.extra))
 
 

@@ -10,7 +10,8 @@ import numpy as np
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Period
 from tourcast_core.planning.ledger import Ledger
-from tourcast_core.series import Floats, Kind
+from tourcast_core.planning.measures import Measure
+from tourcast_core.series import Floats
 from tourcast_core.settings import Settings, setting
 
 
@@ -48,7 +49,7 @@ def per_visitor(ledger: Ledger, visits: Sequence[Visit], measure: str, year_star
     A market's own row beats its total's, which beats one for all.
     """
     tree, given = ledger.tree, np.full(ledger.no_shock.shape, np.nan)
-    counts = np.flatnonzero([one.kind is Kind.COUNT for one in ledger.series])
+    counts = np.flatnonzero(np.isin(ledger.measures, (Measure.VISITORS, Measure.UNNAMED)))
     rules = []
     for visit in visits:
         if (figure := getattr(visit, measure)) is None:

@@ -9,7 +9,8 @@ from tourcast_core.analyses.outlook import OutlookSettings
 from tourcast_core.export.document import document_of
 from tourcast_core.periods import Period
 from tourcast_core.planning.overrides import Override
-from tourcast_core.planning.targets import Target
+from tourcast_core.planning.scenarios import WhatIf
+from tourcast_core.planning.targets import Target, Visit
 from tourcast_core.series import Kind, Series
 from tourcast_core.wording import amount
 
@@ -126,3 +127,67 @@ def test_the_opening_warns_of_the_largest_markets_and_names_those_with_no_growth
     result = report([*MARKETS, *shut], reconcile="none")
     assert [note.series for note in result.sections[0].notes] == ["M4", "M3", "M2"]
     assert re.search(r"1 of the 2 series .* That leaves out M4, M3, M2", brief(result))
+
+
+ARRIVALS = monthly(seasonal(144) * closure(144, 84), name="Tourist arrivals")
+# Each is larger than the arrivals, and has its own shock two years later.
+LARGER = 50 * seasonal(144, seed=2) * closure(144, 108, 6, 6, 0.3)
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"name": "GDP (current US$)"},
+        {"name": "USD"},
+        {"name": "Receipts"},
+        {"name": "Japan", "unit": "million euro"},
+        {"name": "Guest nights"},
+        {"name": "Total seats"},
+        {"name": "Electricity"},
+        {"name": "Average spend", "kind": Kind.RATE},
+    ],
+    ids=str,
+)
+def test_arrivals_lead_and_set_the_base_year_whatever_is_larger(beside):
+    result = report([monthly(LARGER, **beside), ARRIVALS], model="snaive")
+    assert brief(result).startswith("The outlook for Tourist arrivals is about")
+    assert "expected to grow" not in brief(result)
+    assert result.table("base").title == "Per cent of 2011"
+    assert result.chart().series == "Tourist arrivals"
+    assert "growth" not in [chart.id for chart in result.charts]
+
+
+def test_only_like_series_are_counted_and_compared():
+    gdp = monthly(1e6 * seasonal(growth=0.3, seed=3), name="GDP")
+    result = report([gdp, *MARKETS])
+    assert "for Falling, the largest of its kind, is" in brief(result)
+    assert "1 of the 2 series of this kind is expected to grow" in brief(result)
+    assert "strongest is Rising" in brief(result)
+    assert result.chart("growth").y.categories == ("Rising", "Falling")
+    assert list(result.sections[1].tables[0].frame["series"]) == ["Falling", "Rising"]
+    assert [s.pages for s in result.sections if s.pages] == [("Falling", "Rising", "GDP")]
+
+
+def test_a_series_named_as_explanatory_does_not_lead():
+    series = [monthly(LARGER, name="Web hits"), monthly(ARRIVALS.values, name="Japan")]
+    assert brief(report(series, explanatory=("web hits",))).startswith("The outlook for Japan is")
+
+
+def test_changes_and_stays_for_all_pass_over_what_is_not_demand():
+    series = [ARRIVALS, monthly(LARGER, name="Nights"), monthly(LARGER, name="GDP")]
+    what_if = WhatIf(name="Half", since="2017", percent=-50)
+    result = report(series, model="snaive", what_ifs=(what_if,), visits=(Visit(nights=3),))
+    rows = result.table("scenarios").frame.groupby("series").last()
+    shares = (rows["scenario: Half"] / rows["value"]).to_dict()
+    assert shares == pytest.approx({"Tourist arrivals": 0.5, "Nights": 0.5, "GDP": 1})
+    assert set(result.table("value").frame["series"]) == {"Tourist arrivals"}
+
+
+def test_the_study_follows_the_lead_and_draws_no_scatter_of_two():
+    study = load("study")
+    settings = study.settings(models=("snaive",), most_windows=2)
+    result = study.run([monthly(LARGER, name="GDP"), ARRIVALS], settings)
+    assert "studied on Tourist arrivals" in result.notes[0].text
+    assert [line.label for line in result.chart("data-history").layers] == ["Tourist arrivals"]
+    assert not [chart.id for chart in result.charts if "scatter" in chart.id]
+    assert study.run(PANEL, settings).chart("models-scatter-snaive").layers[0].x.size == 3

@@ -102,3 +102,10 @@ def test_a_series_that_went_or_has_only_zeros_stops_nothing():
 def test_with_no_issue_it_says_how_to_make_one():
     with pytest.raises(TourCastError, match="tourcast issue"):
         track([JAPAN])
+
+
+def test_gdp_neither_drowns_the_score_nor_heads_the_chart():
+    data = [monthly([1e9], "2024-01", "GDP"), monthly([100], "2024-01", "Arrivals")]
+    result = track(data, [published("GDP", [1e9]), published("Arrivals", [120])])
+    assert row(result, "issues").error == pytest.approx(0.1)
+    assert result.chart("bias").y.categories == ("Arrivals", "GDP")

@@ -39,9 +39,10 @@ class _Share:
     shocks: list[ShockDates]
 
 
-def _share(settings: ForecastSettings, forecast: Forecast, progress: Progress) -> _Share:
+def _share(settings: ForecastSettings, cut: bool, forecast: Forecast, progress: Progress) -> _Share:
     series = forecast.series
-    forecast = forecast.cut(settings.horizon_for(series.frequency))
+    if cut:
+        forecast = forecast.cut(settings.horizon_for(series.frequency))
     record, paths = record_of(forecast), forecast.paths(settings.seed)
     return _Share(
         (series.name, series.last + 1, tables.figures(forecast)),
@@ -86,12 +87,17 @@ def _compute(panel: Panel, settings: ForecastSettings, progress: Progress) -> Re
 
 
 def explained(
-    together: Together, panel: Panel, settings: ForecastSettings, progress: Progress
+    together: Together,
+    panel: Panel,
+    settings: ForecastSettings,
+    progress: Progress,
+    *,
+    cut: bool = True,
 ) -> Result:
-    """The result for forecasts that are already made, and may reach past the horizon."""
+    """The result for forecasts that are already made. Any part past the horizon is `cut` off."""
     made = together.forecasts
     forecasts = [made[one.name] for one in panel.chosen if one.name in made]
-    shares = progress.spread("Explaining", partial(_share, settings), forecasts)
+    shares = progress.spread("Explaining", partial(_share, settings, cut), forecasts)
     details = [
         Table.of_rows(id, title, columns, [row for share in shares for row in share.rows[k]])
         for k, (id, title, columns) in enumerate(tables.DETAILS)

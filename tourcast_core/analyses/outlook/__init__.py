@@ -22,9 +22,16 @@ __all__ = ["ANALYSIS", "OutlookSettings", "Planned", "planned"]
 
 def _recovery_step(outlook: Outlook) -> Iterator[FollowUp]:
     """Three paths to start from: the outlook's own at its end, and one to either side."""
-    page = max(outlook.pages, key=lambda page: np.nansum(page.ledger.no_shock[:, -1]))
+    shaken = {
+        page.ledger.series[row].name: (page, row)
+        for page in outlook.pages
+        for row in np.flatnonzero(page.ledger.tree.tops & ~np.isnan(page.ledger.no_shock[:, -1]))
+    }
+    if not (alike := [shaken[name] for name in outlook.baseline.ranking.leading(shaken)]):
+        return
+    page = alike[0][0]
     ledger, year = page.ledger, page.ledger.first.frequency.per_year
-    rows = np.flatnonzero(ledger.tree.tops & ~np.isnan(ledger.no_shock[:, -1]))
+    rows = [row for own, row in alike if own is page]
     if page.settings.recoveries or not (path := ledger.no_shock[rows, -year:].sum()) > 0:
         return
     count = min(year, page.final.shape[1])
@@ -40,9 +47,6 @@ def _recovery_step(outlook: Outlook) -> Iterator[FollowUp]:
 
 def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Result:
     outlook = outlook_of(panel, settings, progress)
-    for page in outlook.pages:
-        page.blocks.spreads(progress)
-        page.years.spreads(progress)
     listed = progress.each("Drawing", outlook.listed)
     drawn = [chart for page, row in listed for chart in charts.series_charts(page, row)]
     growths = annexes.growths(outlook)

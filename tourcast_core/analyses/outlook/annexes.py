@@ -103,7 +103,7 @@ def value_table(outlook: Outlook) -> Iterator[Table]:
         ledger, blocks, settings = page.ledger, page.blocks, page.settings
         visitors = np.hstack([ledger.history, page.final])
         found: dict[str, Floats] = {"value": blocks.figures(page.final)}
-        shares = blocks.bounds(found["value"]) / np.where(
+        shares = page.ranges.bounds(found["value"]) / np.where(
             found["value"] > 0, found["value"], np.nan
         )
         for measure in ("nights", "spend"):
@@ -141,8 +141,11 @@ class Growth:
 
 
 def growths(outlook: Outlook) -> list[Growth]:
-    """From the last actual year to the last of the outlook: of each top total, or else of all."""
-    found = []
+    """From the last actual year to the last of the outlook: of each top total, or else of the lead
+    and the series like it.
+    """
+    found, ranking = [], outlook.baseline.ranking
+    alike = ranking.leading([page.ledger.series[row].name for page, row in outlook.listed])
     for page in outlook.pages:
         ledger, years, shown = page.ledger, page.years, page.sheet.shown
         wholes = [
@@ -150,11 +153,10 @@ def growths(outlook: Outlook) -> list[Growth]:
             for split in ledger.tree.splits
             if ledger.tree.tops[split.total] and page.shown.issuperset(split.parts[:-1].tolist())
         ]
-        alike = {(ledger.series[row].unit, ledger.series[row].kind) for row in page.shown}
         # Series that end at other times are on other pages, and would be missing from the whole.
-        alone = len(outlook.pages) == 1 and not ledger.tree.splits
-        if alone and len(alike) == 1 and alike.pop()[1] is Kind.COUNT:
-            wholes = [("", shown, -1)]
+        if alike and not ledger.tree.splits and all(name in ledger.rows for name in alike):
+            rows = np.sort([ledger.rows[name] for name in alike])
+            wholes = [("", rows, -1)] if ledger.series[rows[0]].kind is Kind.COUNT else []
         for name, rows, total in wholes if years.opening else ():
             before, after = page.yearly[:, years.opening - 1], page.yearly[:, -1]
             rows = rows[~np.isnan(after - before)[rows]]

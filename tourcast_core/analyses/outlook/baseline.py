@@ -9,23 +9,25 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tourcast_core import models
-from tourcast_core.analyses.base import Panel
+from tourcast_core.analyses.base import Panel, find_names
 from tourcast_core.analyses.forecast.making import Forecast
 from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.analyses.forecast.together import Family, Together, forecast_together
 from tourcast_core.analyses.forecast.why import on_totals, warnings_on
 from tourcast_core.analyses.outlook.blocks import Blocks, year_of
 from tourcast_core.analyses.outlook.choosing import places_of
+from tourcast_core.analyses.outlook.ranges import Ranges
 from tourcast_core.backtest import Plan, backtest
 from tourcast_core.memory import Memory
 from tourcast_core.models.shocks.diagnosis import Shock, diagnose
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.planning.ledger import Ledger
+from tourcast_core.planning.ranking import Ranking, ranked
 from tourcast_core.planning.totals import aligned
 from tourcast_core.planning.tree import Split, Tree
 from tourcast_core.progress import Progress
 from tourcast_core.result import Note
-from tourcast_core.series import Floats, Integers, Kind, Series
+from tourcast_core.series import Floats, Integers, Series
 from tourcast_core.settings import fields_of
 
 _TRACING = "Tracing the no-shock paths"
@@ -45,7 +47,8 @@ class Sheet:
     shown: Integers
     places: Floats
     settings: ForecastSettings
-    _blocks: dict[Frequency, Blocks] = field(default_factory=dict)
+    _blocks: Memory[Blocks] = field(default_factory=lambda: Memory(len(Frequency)))
+    _ranges: Memory[Ranges] = field(default_factory=lambda: Memory(len(Frequency)))
 
     def showing_remainders(self, figures: Sequence[Floats]) -> Sheet:
         """Without the remainders that are nothing, both in the past and in all these figures."""
@@ -60,15 +63,19 @@ class Sheet:
 
     def by(self, scale: Frequency) -> Blocks:
         """In longer periods, or in its own if they are longer still."""
-        if scale not in self._blocks:
-            self._blocks[scale] = Blocks.of(self.ledger, self.forecasts, scale, self.settings)
-        return self._blocks[scale]
+        start = self.settings.year_start
+        return self._blocks.recall(scale, lambda: Blocks.of(self.ledger, scale, start))
+
+    def ranges(self, scale: Frequency, progress: Progress) -> Ranges:
+        blocks, seed = self.by(scale), self.settings.seed
+        return self._ranges.recall(scale, lambda: Ranges.of(blocks, self.forecasts, seed, progress))
 
 
 @dataclass(frozen=True, eq=False)
 class Baseline:
     sheets: list[Sheet]
     together: Together
+    ranking: Ranking
     base_year: Period
     shaken: bool  # whether the base year is the last before a shock
     notes: list[Note]
@@ -94,7 +101,9 @@ def _baseline(panel: Panel, settings: ForecastSettings, progress: Progress) -> B
     for family, path in zip(together.families, paths, strict=True):
         alike[family.first, family.values.shape[1]].append((family, path))
     places = places_of(panel, together, settings.series)
-    sheets = [_sheet(group, places, settings) for group in alike.values()]
+    explanatory = find_names(panel.everything, settings.explanatory)
+    ranking = ranked(progress.each("Ranking", panel.everything), together.sums, explanatory)
+    sheets = [_sheet(group, places, ranking, settings) for group in alike.values()]
     notes = [
         Note(text, name, warning=True)
         for name, forecast in progress.each("Checking", list(together.forecasts.items()))
@@ -102,7 +111,8 @@ def _baseline(panel: Panel, settings: ForecastSettings, progress: Progress) -> B
         for text in warnings_on(forecast, settings.model)
     ]
     notes = [*together.notes, *notes, *on_totals(together, settings.reconcile)]
-    return Baseline(sheets, together, *_base_year(panel, settings.year_start), notes)
+    lead = next(one for one in panel.everything if one.name == ranking.groups[0][0])
+    return Baseline(sheets, together, ranking, *_base_year(lead, settings.year_start), notes)
 
 
 def main_shock(series: Series) -> Shock | None:
@@ -116,11 +126,10 @@ def main_shock(series: Series) -> Shock | None:
     return max(shocks, key=lambda shock: shock.depth, default=None)
 
 
-def _base_year(panel: Panel, year_start: int) -> tuple[Period, bool]:
-    """One year for the whole table, from its largest series, whichever are shown."""
-    largest = max(panel.everything, key=lambda one: (one.kind is Kind.COUNT, np.nansum(one.values)))
-    shock = main_shock(largest)
-    after = largest.first + (shock.start if shock else len(largest))
+def _base_year(lead: Series, year_start: int) -> tuple[Period, bool]:
+    """One year for the whole table, from the series that leads, whichever are shown."""
+    shock = main_shock(lead)
+    after = lead.first + (shock.start if shock else len(lead))
     return year_of(after.day, year_start) + -1, shock is not None
 
 
@@ -164,7 +173,10 @@ def _unshaken(eve: tuple[Series, int], _: Progress) -> Floats | None:
 
 
 def _sheet(
-    group: Sequence[tuple[Family, Floats]], places: dict[str, float], settings: ForecastSettings
+    group: Sequence[tuple[Family, Floats]],
+    places: dict[str, float],
+    ranking: Ranking,
+    settings: ForecastSettings,
 ) -> Sheet:
     families, first = [family for family, _ in group], group[0][0].first
     series = tuple(one for family in families for one in family.series)
@@ -182,8 +194,11 @@ def _sheet(
         np.vstack([family.tree.shape for family in families]),
     )
     shown = [row for row, one in enumerate(series) if one.name in places]
+    # A family is of one measure, remainders and all.
+    measures = np.array([ranking.measures[f.series[0].name] for f in families for _ in f.series])
+    history = aligned(series, first + -past, past)
     return Sheet(
-        Ledger(series, first, aligned(series, first + -past, past), model, no_shock, tree),
+        Ledger(series, first, history, model, no_shock, tree, measures),
         tuple(one for family in families for one in family.forecasts),
         np.array(shown, dtype=np.int64),
         np.array([places[series[row].name] for row in shown]),

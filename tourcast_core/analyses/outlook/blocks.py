@@ -1,20 +1,16 @@
-"""A ledger's periods gathered into years, quarters or months, with the ranges of their sums."""
+"""A ledger's periods gathered into years, quarters or months."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tourcast_core.analyses.forecast import sums
-from tourcast_core.analyses.forecast.making import Forecast
-from tourcast_core.analyses.forecast.settings import ForecastSettings
 from tourcast_core.errors import TourCastError
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.planning.ledger import Ledger
-from tourcast_core.progress import Progress
 from tourcast_core.series import Floats, Integers, Kind
 
 ACTUAL, PART_ACTUAL, FORECAST = range(3)
@@ -41,37 +37,17 @@ class Blocks:
     """
 
     ledger: Ledger
-    forecasts: Sequence[Forecast]
-    seed: int
     first: Period
     shares: Floats
-    _spreads: list[Floats] = field(default_factory=list)
-    _missed: dict[int, Floats] = field(default_factory=dict)
 
     @staticmethod
-    def of(
-        ledger: Ledger, forecasts: Sequence[Forecast], scale: Frequency, settings: ForecastSettings
-    ) -> Blocks:
+    def of(ledger: Ledger, scale: Frequency, year_start: int) -> Blocks:
         first, count = ledger.first + -ledger.past, ledger.edges.size - 1
-        blocks = sums.whole_blocks(first, count, scale, settings.year_start)
-        return Blocks(ledger, forecasts, settings.seed, *blocks)
+        return Blocks(ledger, *sums.whole_blocks(first, count, scale, year_start))
 
     @cached_property
     def opening(self) -> int:
         return int(self.shares[self.ledger.past :].any(axis=0).argmax())
-
-    def _misses(self, row: int) -> Floats:
-        one = self.forecasts[row]
-        weights = sums.weights_of(self.shares[:, self.opening :], one.series.kind)
-        return sums.misses(one, one.paths(self.seed), weights)
-
-    def spreads(self, progress: Progress | None = None) -> Floats:
-        """The outcome less the forecast, by quantile, series and block. It is worked out once."""
-        if not self._spreads:
-            rows = (progress or Progress()).each("Finding the ranges", range(len(self.forecasts)))
-            quantiles = [np.quantile(self._misses(row), sums.QUANTILES, 0) for row in rows]
-            self._spreads.append(np.stack(quantiles, 1))
-        return self._spreads[0]
 
     @property
     def count(self) -> int:
@@ -117,21 +93,6 @@ class Blocks:
         ahead = ~self.ledger.tree.known @ self.shares[self.ledger.past :]
         whole = np.isclose(ahead, self.shares.sum(axis=0))
         return np.select([ahead == 0, whole], [ACTUAL, FORECAST], PART_ACTUAL)
-
-    def bounds(self, figures: Floats) -> Floats:
-        """At each of QUANTILES, NaN for actuals. An override moves a range as a whole."""
-        tree, bounds = self.ledger.tree, np.full((len(sums.QUANTILES), *figures.shape), np.nan)
-        bounds[:, :, self.opening :] = figures[:, self.opening :] + self.spreads()
-        lowest = self.figures(self.ledger.model * tree.known) + tree.floors[:, None]
-        return np.where(self.states == ACTUAL, np.nan, np.maximum(bounds, lowest))
-
-    def chance(self, row: int, place: int, shortfall: float) -> float:
-        """Of the outcome passing the figure by `shortfall` or more."""
-        if self.states[row, place] == ACTUAL:
-            return float(shortfall <= 0)
-        if row not in self._missed:
-            self._missed[row] = self._misses(row)
-        return float(np.mean(self._missed[row][:, place - self.opening] >= shortfall))
 
     def of_base(self, figures: Floats, base: Period) -> Floats:
         """Each figure as a share of the same part of the base year."""

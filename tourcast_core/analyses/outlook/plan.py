@@ -13,6 +13,7 @@ from tourcast_core.analyses.base import Panel, find_names, in_years_of
 from tourcast_core.analyses.outlook.baseline import Baseline, Sheet, baseline_of
 from tourcast_core.analyses.outlook.blocks import Blocks, typed_year
 from tourcast_core.analyses.outlook.choosing import scoped
+from tourcast_core.analyses.outlook.ranges import Ranges
 from tourcast_core.analyses.outlook.settings import OutlookSettings
 from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.ranges import LEVELS
@@ -51,6 +52,8 @@ class Page:
     final: Floats
     outcomes: list[Outcome]
     scenarios: dict[str, Floats]
+    ranges: Ranges
+    yearly_ranges: Ranges
 
     @property
     def ledger(self) -> Ledger:
@@ -71,11 +74,11 @@ class Page:
 
     @property
     def blocks(self) -> Blocks:
-        return self.sheet.by(Frequency(self.settings.by))
+        return self.ranges.blocks
 
     @property
     def years(self) -> Blocks:
-        return self.sheet.by(Frequency.YEARLY)
+        return self.yearly_ranges.blocks
 
     @cached_property
     def yearly(self) -> Floats:
@@ -83,7 +86,7 @@ class Page:
 
     @cached_property
     def yearly_bounds(self) -> Floats:
-        return self.years.bounds(self.yearly)
+        return self.yearly_ranges.bounds(self.yearly)
 
     @cached_property
     def aims(self) -> list[Aim]:
@@ -94,7 +97,7 @@ class Page:
                 place, value = self.years.place(year), target.value or 0.0
                 outlook = chance = np.nan
                 if place is not None and not np.isnan(outlook := self.yearly[row, place]):
-                    chance = self.years.chance(row, place, value - outlook)
+                    chance = self.yearly_ranges.chance(row, place, value - outlook)
                 aims.append(Aim(row, year, value, outlook, chance))
         return aims
 
@@ -181,7 +184,8 @@ def outlook_of(panel: Panel, settings: OutlookSettings, progress: Progress) -> O
         final, outcomes = overridden(ledger, typed, start)
         others = {name: scenario(ledger, final, rows, start) for name, rows in scenarios.items()}
         sheet = sheet.showing_remainders([final, *others.values()])
-        pages.append(Page(sheet, settings, base, final, outcomes, others))
+        ranges = (sheet.ranges(by, progress) for by in (Frequency(settings.by), Frequency.YEARLY))
+        pages.append(Page(sheet, settings, base, final, outcomes, others, *ranges))
     return Outlook(baseline, pages, notes)
 
 

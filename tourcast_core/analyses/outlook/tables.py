@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -86,14 +86,16 @@ def _cells(page: Page) -> tuple[Page, Blocks, Flags, dict[str, Any]]:
         "reason": reasons,
         "typed": typed,
         "across": across,
-        **{c.key: bound for c, bound in zip(FIGURES[1:], blocks.bounds(figures), strict=True)},
+        **{c.key: bound for c, bound in zip(FIGURES[1:], page.ranges.bounds(figures), strict=True)},
     }
     every = blocks.first.frequency is Frequency.YEARLY
     return page, blocks, ~np.isnan(figures) & (across | every), columns
 
 
-def outlook_tables(outlook: Outlook) -> list[Table]:
+def outlook_tables(outlook: Outlook, without: Collection[str] = ()) -> list[Table]:
     cells, base = stacked([_cells(page) for page in outlook.pages]), outlook.pages[0].base_year
+    kept = ~pd.Index(cells["series"]).isin(without)
+    cells = {key: values[kept] for key, values in cells.items()}
     cells["remark"] = np.array(["", "Growth not meaningful"], dtype=object)[cells["collapsed"] * 1]
     remarks = {
         line: _remark(cells["model"][line], cells["reason"][line])

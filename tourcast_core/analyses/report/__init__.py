@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,26 +9,19 @@ from tourcast_core.analyses import forecast, outlook
 from tourcast_core.analyses.base import Analysis, Panel
 from tourcast_core.analyses.forecast.making import Forecast
 from tourcast_core.analyses.outlook import OutlookSettings
-from tourcast_core.analyses.outlook.baseline import baseline_of
+from tourcast_core.analyses.outlook.plan import outlook_of
+from tourcast_core.analyses.outlook.tables import outlook_tables
 from tourcast_core.analyses.predictivity import columns, scores
 from tourcast_core.analyses.report import accuracy, method
 from tourcast_core.analyses.report.summary import Summary
 from tourcast_core.analyses.sections import Report, Section
 from tourcast_core.chart import Chart
-from tourcast_core.periods import Frequency
 from tourcast_core.progress import Progress
 from tourcast_core.result import SERIES, Result, Table
 
 _MOST_CAUTIONS = 3
 # The forecast's tables stand beside the outlook's, which has the planner's overrides in it.
 _MODEL_TITLES = {"forecast": "Model's forecast", "years": "Model's forecast by year"}
-
-
-class _Uncut(OutlookSettings):
-    """The outlook runs past the horizon to the end of a year, and its record must reach as far."""
-
-    def horizon_for(self, frequency: Frequency) -> int:
-        return sys.maxsize
 
 
 def _tables(result: Result, *ids: str) -> tuple[Table, ...]:
@@ -46,7 +38,7 @@ def _narrowed(table: Table, title: str, *keys: str) -> Table:
 
 
 def _ordered(tables: Sequence[Table], summary: Summary) -> tuple[Table, ...]:
-    """With the largest series first, and so on the page when a long table is cut."""
+    """With the leading series first, and so on the page when a long table is cut."""
     places = {name: place for place, name in enumerate(summary.names)}
     return tuple(
         replace(
@@ -58,6 +50,7 @@ def _ordered(tables: Sequence[Table], summary: Summary) -> tuple[Table, ...]:
 
 def _sections(
     plan: Result,
+    across: Sequence[Table],
     made: Result,
     scored: Result,
     summary: Summary,
@@ -65,11 +58,13 @@ def _sections(
     forecasts: Mapping[str, Forecast],
 ) -> Iterator[Section]:
     lead, record = summary.names[0], made.table("accuracy")
+    record = replace(record, frame=record.frame[~record.frame[SERIES.key].isin(summary.aside)])
+    markets = len(summary.alike) == len(summary.names)
     warnings = dict.fromkeys(note for note in (*plan.notes, *made.notes) if note.warning)
     paged = {name: place for place, name in enumerate(summary.names)}
-    # One about a series with a page is repeated there, so only the largest few open the report.
+    # One about a series with a page is repeated there, so only the leading few open the report.
     cautions = [note for note in warnings if note.series not in paged]
-    repeated = [note for note in warnings if note.series in paged]
+    repeated = [note for note in warnings if note.series in summary.alike]
     cautions += sorted(repeated, key=lambda note: paged[note.series or ""])[:_MOST_CAUTIONS]
     yield Section(
         "The outlook in brief",
@@ -81,7 +76,7 @@ def _sections(
         tuple(cautions),
         _charts(plan, "years", series=lead),
     )
-    volume, change, base = (plan.table(id) for id in ("volume", "change", "base"))
+    volume, change, base = across
     gaps = ", blank where that year had collapsed" if "remark" in change.frame else ""
     # What a total leaves is needed for the sums, but its rates are mostly noise.
     rates = [
@@ -95,6 +90,7 @@ def _sections(
     ]
     yield Section(
         "The outlook in figures",
+        tuple(summary.on_those_aside()),
         charts=_charts(plan, "growth"),
         tables=_ordered([replace(volume, title="The outlook"), *rates], summary),
     )
@@ -107,7 +103,7 @@ def _sections(
         summary.recent, "By year", "period", "status", "value", "lo80", "hi80", "change", "of_base"
     )
     yield Section(
-        "Market by market",
+        "Market by market" if markets else "Series by series",
         notes=tuple(
             note for note in dict.fromkeys((*warnings, *made.notes)) if note.series in paged
         ),
@@ -117,7 +113,7 @@ def _sections(
     )
     keys: tuple[str, ...] = ("grade", "typical_error", "wpe_predictivity", "seasonal_strength")
     yield Section(
-        "How predictable the markets are",
+        f"How predictable the {'markets' if markets else 'series'} are",
         columns.MEANING,
         charts=_charts(scored, "ranking"),
         tables=_ordered([_narrowed(scored.table(), "", *keys)], summary),
@@ -139,12 +135,15 @@ def _compute(panel: Panel, settings: OutlookSettings, progress: Progress) -> Res
     plan = yearly = outlook.ANALYSIS.compute(panel, settings, progress)
     if settings.by != "yearly":
         yearly = outlook.ANALYSIS.compute(panel, replace(settings, by="yearly"), progress)
-    together = baseline_of(panel, settings, progress).together
-    made = forecast.explained(together, panel, _Uncut(**vars(settings)), progress)
+    planned = outlook_of(panel, settings, progress)
+    together = planned.baseline.together
+    # The outlook runs past the horizon to the end of a year, and its record must reach as far.
+    made = forecast.explained(together, panel, settings, progress, cut=False)
     scoring = scores.PredictivitySettings(year_start=settings.year_start, seed=settings.seed)
     scored = scores.compute(panel, scoring, progress)
-    summary = Summary(yearly, panel.chosen, together.sums)
-    sections = tuple(_sections(plan, made, scored, summary, settings, together.forecasts))
+    summary = Summary(yearly, panel.chosen, together.sums, planned.baseline.ranking)
+    _, *across = outlook_tables(planned, without=summary.aside)
+    sections = tuple(_sections(plan, across, made, scored, summary, settings, together.forecasts))
     placed = [chart for section in sections for chart in section.charts]
     models = [replace(t, title=_MODEL_TITLES.get(t.id, t.title)) for t in made.tables]
     return Report(

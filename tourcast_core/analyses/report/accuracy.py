@@ -57,7 +57,7 @@ def charts(record: Table) -> tuple[Chart, ...]:
             "Repeating last season", places + 0.2, shown["naive_error"].to_numpy(), Tone.MUTED, 0.38
         ),
     )
-    title = "Errors in the tests" + (", largest series" if len(shown) < len(compared) else "")
+    title = "Errors in the tests" + (", leading series" if len(shown) < len(compared) else "")
     finding = f"It beat repeating the last season for {wins:,} of the {len(compared):,} series."
     axes = Axis("Error", percent=True), Axis(categories=tuple(shown["series"]))
     return (Chart("accuracy", title, finding, *axes, bars),)

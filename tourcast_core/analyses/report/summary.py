@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 
 from tourcast_core.analyses.outlook.tables import STATES
+from tourcast_core.planning.measures import Measure
+from tourcast_core.planning.ranking import Ranking
 from tourcast_core.planning.totals import Sum
 from tourcast_core.result import Result
-from tourcast_core.series import Series
+from tourcast_core.series import Kind, Series
 from tourcast_core.wording import amount, compared, listed
 
 _ACTUAL, _, _FORECAST = STATES
@@ -22,9 +24,15 @@ _SMALLEST_NAMED = 0.005
 
 
 class Summary:
-    """`names` has the series, largest first. `recent` is the table from just before the outlook."""
+    """`names` has the series in their ranking, and `alike` those of them that the lead is one of.
 
-    def __init__(self, outlook: Result, series: Sequence[Series], sums: Sequence[Sum]) -> None:
+    Only those are compared. Those set `aside` explain tourism, and are no part of its outlook.
+    `recent` is the table from just before the outlook.
+    """
+
+    def __init__(
+        self, outlook: Result, series: Sequence[Series], sums: Sequence[Sum], ranking: Ranking
+    ) -> None:
         table, self._series = outlook.table("outlook"), {one.name: one for one in series}
         frame = table.frame[table.frame["series"].isin(list(self._series))]
         actual = frame["status"] == _ACTUAL
@@ -32,17 +40,15 @@ class Summary:
         self._frame = frame = pd.concat([latest, frame[~actual]]).sort_index()
         self.recent = replace(table, frame=frame)
         self._sizes = frame["value"].abs().groupby(frame["series"]).mean()
-        growth = [t.frame for t in outlook.tables if t.id == "growth"]
-        self._totals = {name for each in growth for name in each["total"] if name in self._series}
-        self._wholes = self._totals | {s.total for s in sums if self._series.keys() & set(s.parts)}
-        drawn = dict.fromkeys(c.series for c in outlook.charts if c.series in self._series)
-        sizes = self._sizes.to_dict()
-        self.names = tuple(
-            sorted(
-                map(str, drawn), key=lambda name: (name not in self._totals, -sizes.get(name, 0))
-            )
-        )
+        self._wholes = {s.total for s in sums if self._series.keys() & set(s.parts)}
+        drawn = {str(c.series) for c in outlook.charts if c.series in self._series}
+        self.names = tuple(sorted(drawn, key=ranking.places.__getitem__))
+        self.alike = frozenset(ranking.leading(drawn))
         self._lead = self._series[self.names[0]]
+        group = ranking.group_of[self._lead.name]
+        self._summed = any(ranking.group_of[name] == group for name in self._wholes)
+        drivers = {name for name in drawn if ranking.measures[name] is Measure.EXPLANATORY}
+        self.aside = frozenset(() if drivers == drawn else drivers)
         own = frame[frame["series"] == self._lead.name]
         self._ahead = own[own["status"] != _ACTUAL]
         self._base = next(c.label for c in table.columns if c.key == "of_base").split()[-1]
@@ -59,7 +65,7 @@ class Summary:
         lead, count = self._lead, len(self.names)
         subject = f"Forecasts of {count:,} series" if count > 1 else f"A forecast of {lead.name}"
         unit = lead.unit if all(one.unit == lead.unit for one in self._series.values()) else ""
-        last = max((one.last for one in self._series.values()), key=lambda period: period.day)
+        last = max((self._series[name].last for name in self.alike), key=lambda period: period.day)
         plain = unit.casefold() in ("", "number")
         return f"{subject}, from data up to {last}." + ("" if plain else f" Unit: {unit}.")
 
@@ -70,8 +76,12 @@ class Summary:
         whole = self._ahead[self._ahead["status"] == _FORECAST]
         first, last = (self._ahead if whole.empty else whole).iloc[0], self._ahead.iloc[-1]
         name, unit = self._lead.name, self._lead.unit
-        if len(self.names) > 1 and name not in self._totals:
-            name += ", the largest series,"
+        if len(self.alike) > 1 and name not in self._wholes and self._lead.kind is Kind.COUNT:
+            name += (
+                ", the largest series,"
+                if len(self.alike) == len(self.names)
+                else ", the largest of its kind,"
+            )
         yield (
             f"The outlook for {name} is {self._figure(first)}. The likely range is "
             f"{amount(first['lo80'], unit)} to {amount(first['hi80'], unit)}, with one chance "
@@ -87,6 +97,11 @@ class Summary:
         if markets := " ".join([*self._growth(first["period"]), *self._recovery(last["period"])]):
             yield markets
 
+    def on_those_aside(self) -> Iterator[str]:
+        if names := [name for name in self.names if name in self.aside]:
+            left = listed(names, _MOST_NAMED)
+            yield f"These tables leave out {left}, as background to tourism. See the later pages."
+
     def _figure(self, row: Any) -> str:
         beside = []
         if np.isfinite(change := row["change"]):
@@ -98,7 +113,7 @@ class Summary:
 
     def _markets(self, year: str, key: str) -> pd.Series[float]:
         frame = self._frame[self._frame["status"] != _ACTUAL]
-        rows = frame[(frame["period"] == year) & ~frame["series"].isin(self._wholes)]
+        rows = frame[(frame["period"] == year) & frame["series"].isin(self.alike - self._wholes)]
         return rows.set_index("series")[key].dropna().sort_values(ascending=False)
 
     def _growth(self, year: str) -> Iterator[str]:
@@ -108,8 +123,9 @@ class Summary:
         rising = int((changes > 0).sum())
         count = {0: "None", len(changes): "All"}.get(rising, f"{rising:,}")
         verb = "is" if rising < 2 else "are"
-        # Without a total, they may as well be nights and rooms as places.
-        noun = "markets" if self._wholes else "series"
+        # Without a total, they need not be places.
+        noun = "markets" if self._summed else "series"
+        noun += " of this kind" * (len(self.alike) < len(self.names))
         subject = f"{count} of the {len(changes):,} {noun}"
         if rising == len(changes) == 2:
             subject = f"Both {noun}"

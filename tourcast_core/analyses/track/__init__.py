@@ -8,7 +8,7 @@ import numpy as np
 
 from tourcast_core.analyses.base import Analysis, Panel, Scope
 from tourcast_core.analyses.track import charts, tables
-from tourcast_core.analyses.track.scoring import Match, markets, match, score
+from tourcast_core.analyses.track.scoring import Match, markets, match, ranking_of, score
 from tourcast_core.errors import TourCastError
 from tourcast_core.planning.issued import Issue
 from tourcast_core.progress import Progress
@@ -66,19 +66,19 @@ def _matched(
     by_issue, notes = [], []
     progress.begin("Scoring", len(settings.issues))
     for issue in settings.issues:
-        matches = []
+        matches, ranking = [], ranking_of(issue)
         for published in issue.series:
             if settings.series and published.name not in chosen:
                 continue
             try:
-                one = match(issue, published, data)
+                one = match(issue, published, ranking, data)
                 reason = "" if one.history is not None else "It is not in the data."
                 if not len(one.forecast):
                     reason = f"It does not cover one whole {one.forecast.frequency.noun}."
             except TourCastError as problem:
                 reason = str(problem)
             if reason:
-                one = match(issue, published, {})
+                one = match(issue, published, ranking, {})
                 notes.append(Note(f"Not scored in “{issue.name}”. {reason}", one.name, True))
             matches.append(one)
         by_issue += [matches] if matches else []

@@ -73,16 +73,16 @@ def series_chart(matches: Sequence[Match]) -> Chart:
 
 
 def bias_chart(matches: Sequence[Match], said: str) -> Chart:
-    """The largest series of one issue."""
+    """The leading series of one issue."""
     scored = [(one, score([one]).bias) for one in matches]
     scored = [(one, bias) for one, bias in scored if not np.isnan(bias)]
-    largest = sorted(scored, key=lambda pair: -np.nansum(pair[0].actual))[:_MOST_BARS]
-    biases = np.array([bias for _, bias in largest])
+    shown = sorted(scored, key=lambda pair: pair[0].ranking.places[pair[0].name])[:_MOST_BARS]
+    biases = np.array([bias for _, bias in shown])
     return Chart(
         "bias",
         f"Too high or too low, by series: {matches[0].issue.name}",
         said,
         Axis("Forecast above the actual", percent=True),
-        Axis(categories=tuple(one.name for one, _ in largest)),
+        Axis(categories=tuple(one.name for one, _ in shown)),
         (Bars("", np.arange(biases.size), biases),),
     )

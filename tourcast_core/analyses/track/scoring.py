@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,8 @@ import numpy as np
 from tourcast_core.errors import TourCastError
 from tourcast_core.evaluation.errors import mean_known, ratio, wape
 from tourcast_core.planning.issued import Issue, Published
-from tourcast_core.planning.totals import aligned, calendar_of
+from tourcast_core.planning.ranking import Ranking, ranked
+from tourcast_core.planning.totals import Sum, aligned, calendar_of
 from tourcast_core.series import Flags, Floats, Kind, Series
 
 
@@ -39,10 +41,14 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """The arrays follow `forecast`, and `bounds` has a row for each of Published's."""
+    """The arrays follow `forecast`, and `bounds` has a row for each of Published's.
+
+    `ranking` is that of the whole issue.
+    """
 
     issue: Issue
     published: Published
+    ranking: Ranking
     history: Series | None
     forecast: Series
     model: Floats
@@ -70,7 +76,23 @@ class Match:
         return int(np.cumprod(sides == sides[0]).sum()) if sides.size and sides[0] else 0
 
 
-def match(issue: Issue, published: Published, data: Mapping[str, Series]) -> Match:
+def ranking_of(issue: Issue) -> Ranking:
+    names = {one.name for one in issue.series}
+    parts: dict[str, list[str]] = defaultdict(list)
+    for one in issue.series:
+        if one.parts:
+            parts[one.total or one.name] += [one.name] if one.total else one.parts
+    sums = [
+        Sum(total, tuple(name for name in own if name in names))
+        for total, own in parts.items()
+        if total in names
+    ]
+    return ranked((one.forecast for one in issue.series), sums)
+
+
+def match(
+    issue: Issue, published: Published, ranking: Ranking, data: Mapping[str, Series]
+) -> Match:
     """Where the data is now coarser than the issue, the issue is summed, and loses its ranges."""
     forecast, model = published.forecast, published.model
     bounds = np.array([bound.values for bound in published.bounds])
@@ -82,7 +104,7 @@ def match(issue: Issue, published: Published, data: Mapping[str, Series]) -> Mat
     elif history is not None and history.frequency is not forecast.frequency:
         history = history.coarsened(forecast.frequency, forecast.first.year_start)
     actual = np.full(len(forecast), np.nan) if history is None else along(history, forecast)
-    return Match(issue, published, history, forecast, model.values, bounds, actual)
+    return Match(issue, published, ranking, history, forecast, model.values, bounds, actual)
 
 
 def _history(published: Published, data: Mapping[str, Series]) -> Series | None:
@@ -103,10 +125,9 @@ def along(series: Series, calendar: Series) -> Floats:
 
 
 def score(matches: Sequence[Match]) -> Score:
-    """Series of one unit count by their size. Otherwise each counts alike."""
-    alike = len({m.forecast.unit for m in matches}) == 1 and all(
-        m.forecast.kind is Kind.COUNT for m in matches
-    )
+    """Like counts weigh by their size. Otherwise each series weighs the same."""
+    groups = {one.ranking.group_of[one.name] for one in matches}
+    alike = len(groups) == 1 and matches[0].forecast.kind is Kind.COUNT
     sizes = [1.0 if alike else mean_known(np.abs(m.actual)) for m in matches]
     actual, forecast, model = np.hstack(
         [
