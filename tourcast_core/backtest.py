@@ -103,8 +103,9 @@ def _roll(series: Series, model: Model, plan: Plan, progress: Progress) -> Backt
         try:
             if fitted is None or plan.refits is None or origin in plan.refits:
                 fitted, start = None, max(origin - (plan.window or origin), 0)
-                fitted = model.fit(series.part(start, origin))
-            forecasts[row] = _checked_forecast(fitted, series.part(start, origin), plan.horizon)
+            history = series.part(start, origin)
+            fitted = fitted or model.fit(history)
+            forecasts[row] = _checked_forecast(fitted, history, plan.horizon)
         except FitError as reason:
             failures[origin] = str(reason)
     forecasts.flags.writeable = False
@@ -115,7 +116,7 @@ def _roll(series: Series, model: Model, plan: Plan, progress: Progress) -> Backt
 def _checked_forecast(fitted: Fitted, history: Series, horizon: int) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         forecast = fitted.forecast(history, horizon)
-    lowest, highest = np.fmin.reduce(history.values), np.fmax.reduce(history.values)
+    _, lowest, highest = history.extent
     if not np.abs(forecast).max() <= _WILDEST * max(-lowest, highest):
         raise FitError("its forecast explodes")
     return np.maximum(forecast, 0.0) if lowest >= 0 else forecast

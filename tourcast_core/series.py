@@ -80,6 +80,12 @@ class Series:
         calendar = str(self.first), self.first.start, self.frequency.value
         return self.name, calendar, self.kind.value, self.unit, self.marks, digest
 
+    @cached_property
+    def extent(self) -> tuple[int, float, float]:
+        """How many values are known, and the lowest and highest of them (NaN if none is)."""
+        known = self.values[~np.isnan(self.values)]
+        return (known.size, known.min(), known.max()) if known.size else (0, math.nan, math.nan)
+
     @property
     def frequency(self) -> Frequency:
         return self.first.frequency

@@ -58,13 +58,11 @@ class Model(ABC):
         """Fit a history that is long enough and not constant. It may have gaps."""
 
     def fit(self, history: Series) -> Fitted:
-        known = history.values[~np.isnan(history.values)]
+        known, lowest, highest = history.extent
         needed = self.minimum_length(history.frequency)
-        if known.size < needed:
-            raise FitError(
-                f"too short: it needs {history.frequency.count(needed)} and has {known.size}"
-            )
-        if np.ptp(known) <= 1e-12 * abs(known[0]):
+        if known < needed:
+            raise FitError(f"too short: it needs {history.frequency.count(needed)} and has {known}")
+        if highest - lowest <= 1e-12 * abs(highest):
             return _Unchanging()
         return self.estimate(history)
 

@@ -13,25 +13,37 @@ import pandas as pd
 
 from tourcast_core.errors import FitError
 from tourcast_core.models.base import Fitted, Model
-from tourcast_core.periods import Frequency, Period
-from tourcast_core.series import Floats, Series
+from tourcast_core.periods import Frequency
+from tourcast_core.series import Floats, Integers, Series
 
 _LOGGERS = ("prophet", "prophet.models", "prophet.plot", "cmdstanpy")
 
 
 @dataclass(frozen=True, eq=False)
 class FittedProphet(Fitted):
-    """A curve in time, so values newer than the fit do not move it."""
+    """A curve in time, so values newer than the fit do not move it.
 
-    curve: Any
+    Only the coefficients are kept: the package's own object holds the whole history several times
+    over, and its `predict` takes a third as long as a fit.
+    """
+
+    days: tuple[int, int]  # of the first and last known values, between which time runs 0 to 1
+    unit: float
+    trend: tuple[Floats, float, float, Floats]  # changes of slope, slope, level, and their times
+    seasons: tuple[tuple[float, int], ...]  # each one's length in days, and number of harmonics
+    effects: Floats
+    mode: str
 
     def forecast(self, history: Series, horizon: int) -> Floats:
-        predicted = self.curve.predict(_dates(history.last + 1, horizon))
-        return np.array(predicted["yhat"], dtype=np.float64)
+        package, days = _package().Prophet, (history.last + 1).days(horizon)
+        times = (days - self.days[0]) / (self.days[1] - self.days[0])
+        trend = package.piecewise_linear(times, *self.trend)
+        waves = [package.fourier_series(_dates(days), *season) for season in self.seasons]
+        effects = np.hstack(waves) @ self.effects if waves else 0.0
+        return np.asarray(self.unit * (trend + effects * (1 if self.mode == "additive" else trend)))
 
     def describe(self) -> str:
-        seasons = f" with {self.curve.seasonality_mode} seasons" if self.curve.seasonalities else ""
-        return f"Prophet{seasons}"
+        return f"Prophet with {self.mode} seasons" if self.seasons else "Prophet"
 
 
 @dataclass(frozen=True)
@@ -48,7 +60,7 @@ class Prophet(Model):
             yearly_seasonality=False if history.frequency is Frequency.YEARLY else "auto",
             uncertainty_samples=0,
         )
-        frame = _dates(history.first, len(history)).assign(y=history.values)
+        frame = pd.DataFrame({"ds": _dates(history.days), "y": history.values})
         try:
             with tempfile.TemporaryDirectory("", "tourcast-", ignore_cleanup_errors=True) as folder:
                 curve.fit(frame, output_dir=folder)
@@ -58,11 +70,20 @@ class Prophet(Model):
                 reason = f"Prophet could not run, or use the temporary folder ({cause.strerror})"
                 raise FitError(reason) from None
             raise FitError("Prophet's optimiser found no fit") from None
-        return FittedProphet(curve)
+        first, last = history.days[~np.isnan(history.values)][[0, -1]].tolist()
+        found = {name: np.array(values[0]) for name, values in curve.params.items()}
+        return FittedProphet(
+            (first, last),
+            curve.y_scale,
+            (found["delta"], found["k"].item(), found["m"].item(), curve.changepoints_t),
+            tuple((one["period"], one["fourier_order"]) for one in curve.seasonalities.values()),
+            found["beta"],
+            curve.seasonality_mode,
+        )
 
 
-def _dates(first: Period, count: int) -> pd.DataFrame:
-    return pd.DataFrame({"ds": first.days(count).astype("datetime64[D]")})
+def _dates(days: Integers) -> pd.Series[pd.Timestamp]:
+    return pd.Series(days.astype("datetime64[D]"))
 
 
 @cache

@@ -30,23 +30,29 @@ def centred_average(values: Floats, season: int) -> Floats:
 @kernel
 def local_line(values: Floats, reach: float) -> Floats:
     """A straight line fitted around each period, with weights that end `reach` periods away."""
-    smooth = np.full(values.size, np.nan)
-    half = int(reach)
-    for t in range(values.size):
-        mass = mean_x = mean_y = xx = xy = 0.0
-        for k in range(max(t - half, 0), min(t + half + 1, values.size)):
-            if not np.isnan(values[k]):
-                x = (k - t) / (reach + 1.0)
-                weight = (1.0 - x * x) ** 2
-                mass += weight
-                mean_x += weight * x
-                mean_y += weight * values[k]
-                xx += weight * x * x
-                xy += weight * x * values[k]
-        if mass > 0.0:
-            mean_x, mean_y = mean_x / mass, mean_y / mass
+    length, half = values.size, int(reach)
+    known, heights = np.zeros(length + 2 * half), np.zeros(length + 2 * half)
+    for t in range(length):
+        if not np.isnan(values[t]):
+            known[half + t], heights[half + t] = 1.0, values[t]
+    mass, xs, xx = np.zeros(length), np.zeros(length), np.zeros(length)
+    ys, xy, smooth = np.zeros(length), np.zeros(length), np.full(length, np.nan)
+    # One distance at a time for all periods, so that the inner loops vectorise.
+    for k in range(2 * half + 1):
+        x = (k - half) / (reach + 1.0)
+        weight, counted, beside = (1.0 - x * x) ** 2, known[k:], heights[k:]
+        for t in range(length):
+            mass[t] += weight * counted[t]
+            xs[t] += weight * x * counted[t]
+            xx[t] += weight * x * x * counted[t]
+        for t in range(length):
+            ys[t] += weight * beside[t]
+            xy[t] += weight * x * beside[t]
+    for t in range(length):
+        if mass[t] > 0.0:
+            mean_x, mean_y = xs[t] / mass[t], ys[t] / mass[t]
             # The small ridge keeps the slope tame where only a few neighbours are known.
-            slope = (xy / mass - mean_x * mean_y) / (xx / mass - mean_x**2 + 0.01)
+            slope = (xy[t] / mass[t] - mean_x * mean_y) / (xx[t] / mass[t] - mean_x**2 + 0.01)
             smooth[t] = mean_y - slope * mean_x
     return smooth
 

@@ -6,7 +6,7 @@ from tourcast_core import models
 from tourcast_core.backtest import Plan, backtest
 from tourcast_core.errors import FitError
 from tourcast_core.models.grey import Grey, rolling
-from tourcast_core.models.grey.curve import accumulate, fit_curve, respond
+from tourcast_core.models.grey.curve import accumulate, fit_curve, prepare, respond
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Series
 
@@ -35,8 +35,9 @@ def response(first, a, b, order, power, count):
 
 
 def curve_of(values, order, power, count):
-    curve = np.empty(count)
-    respond(np.array(values), order, power, np.empty(count), curve)
+    curve, room = np.empty(count), np.empty((3, count))
+    prepare(np.array(values), order, True, room)
+    respond(np.array(values), order, power, room, curve)
     return curve
 
 

@@ -27,19 +27,32 @@ print(sum(len(files) for _, _, files in os.walk(os.environ["TMPDIR"])))
 """
 
 
-def test_it_equals_a_direct_call_of_the_package(tmp_path):
-    months = np.arange(120)
-    values = (500 + 3 * months) * (1 + 0.2 * np.sin(months * np.pi / 6)) + 9 * np.sin(months**2)
-    values[40] = np.nan
-    series = Series("Visitors", Period.of(Frequency.MONTHLY, 2005), values)
+@pytest.mark.parametrize(
+    ("frequency", "step", "length", "mode"),
+    [
+        (Frequency.MONTHLY, "MS", 120, "multiplicative"),
+        (Frequency.MONTHLY, "MS", 120, "additive"),
+        (Frequency.DAILY, "D", 800, "multiplicative"),
+        (Frequency.YEARLY, "YS", 15, "multiplicative"),
+    ],
+)
+def test_it_equals_a_direct_call_of_the_package(frequency, step, length, mode, tmp_path):
+    times = np.arange(length)
+    values = (500 + 3 * times) * (1 + 0.2 * np.sin(times * np.pi / 6)) + 9 * np.sin(times**2)
+    values -= 600 * (mode == "additive")
+    values[[0, 7, -1]] = np.nan
+    dates = pd.date_range("2005-01-01", periods=length + 12, freq=step)
+    first = Period.parse("2005-01-01") if frequency.in_days else Period.of(frequency, 2005)
+    series = Series("Visitors", first, values)
     forecast = Prophet().fit(series).forecast(series, 12)
 
     import prophet
 
-    frame = pd.DataFrame({"ds": pd.date_range("2005-01-01", periods=120, freq="MS"), "y": values})
-    direct = prophet.Prophet(seasonality_mode="multiplicative").fit(frame, output_dir=tmp_path)
-    expected = direct.predict(direct.make_future_dataframe(12, "MS", include_history=False))
-    assert forecast == pytest.approx(expected["yhat"].to_numpy(), rel=1e-12)
+    yearly = "auto" if frequency is not Frequency.YEARLY else False
+    direct = prophet.Prophet(seasonality_mode=mode, yearly_seasonality=yearly)
+    direct.fit(pd.DataFrame({"ds": dates[:length], "y": values}), output_dir=tmp_path)
+    expected = direct.predict(pd.DataFrame({"ds": dates[length:]}))
+    assert forecast == pytest.approx(expected["yhat"].to_numpy(), rel=1e-10)
 
 
 def test_it_logs_nothing_opens_no_connection_and_leaves_no_file(tmp_path):

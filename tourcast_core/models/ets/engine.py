@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -60,30 +59,29 @@ class Sample:
         if 1 < season < changes.size:
             changes = (changes[season:] - changes[:-season]) / 2
         self._noise = float(np.abs(changes).mean()) + 1e-6
-
-    @cached_property
-    def _differences(self) -> Floats:
-        return self._first_cycle(self._opening)
-
-    @cached_property
-    def _ratios(self) -> Floats:
-        return np.exp(self._first_cycle(np.log(self._opening)))
-
-    def _first_cycle(self, values: Floats) -> Floats:
-        return seasonal_pattern(np.array(values), self.season, 0.8, False)[: self.season]
+        yearly = self._opening[season:] - self._opening[:-season]
+        self._slope = float(yearly.mean()) / season if yearly.size else 0.0
+        self._starts: dict[int, Floats] = {}
 
     def estimate(self, form: Form) -> Estimate:
         _, trend, seasonal = form
+        if seasonal not in self._starts:
+            self._starts[seasonal] = self._start(seasonal)
+        start = self._starts[seasonal].copy()
+        start[SLOPE] = self._slope if trend else 0.0
+        return Estimate(form, *recursion.climb(self.values, form, start, self._noise))
+
+    def _start(self, seasonal: int) -> Floats:
         start = np.zeros(SEASONS + (self.season if seasonal else 1))
         adjusted = self._opening[: max(self.season, 3)]
-        if seasonal:
-            start[SEASONS:] = self._ratios if seasonal == MULTIPLICATIVE else self._differences
-            seasons = np.resize(start[SEASONS:], adjusted.size)
-            adjusted = adjusted / seasons if seasonal == MULTIPLICATIVE else adjusted - seasons
+        if seasonal == MULTIPLICATIVE:
+            start[SEASONS:] = np.exp(self._first_cycle(np.log(self._opening)))
+            adjusted = adjusted / np.resize(start[SEASONS:], adjusted.size)
+        elif seasonal:
+            start[SEASONS:] = self._first_cycle(self._opening)
+            adjusted = adjusted - np.resize(start[SEASONS:], adjusted.size)
         start[LEVEL] = adjusted.mean()
-        if trend and self._opening.size > self.season:
-            yearly = self._opening[self.season :] - self._opening[: -self.season]
-            start[SLOPE] = yearly.mean() / self.season
-        problem = recursion.new_problem(self.values, form, start)
-        height = recursion.climb(problem, self._noise)
-        return Estimate(form, problem.parameters, height, int(problem.totals[1]))
+        return start
+
+    def _first_cycle(self, values: Floats) -> Floats:
+        return seasonal_pattern(np.array(values), self.season, 0.8, False)[: self.season]

@@ -154,12 +154,15 @@ def _gradient(point: Floats, value: float, gradient: Floats, problem: Problem) -
 
 
 @kernel
-def climb(problem: Problem, noise: float) -> float:
-    """Move the problem's parameters to a peak of the likelihood, and return its logarithm.
+def climb(
+    values: Floats, form: tuple[int, int, int], start: Floats, noise: float
+) -> tuple[Floats, float, int]:
+    """The parameters at a peak of the likelihood, its logarithm, and the values counted in it.
 
-    The first states start as given. `noise` is a rough size of the one-step errors.
+    The first states are as in `start`. `noise` is a rough size of the one-step errors.
     """
-    point, units, start = np.zeros(problem.units.size), problem.units, problem.parameters
+    problem = new_problem(values, form, start)
+    point, units = np.zeros(start.size), problem.units
     point[0], point[1], point[2], point[3] = 0.6, 0.15, 0.35, 1.2
     step = 0.5 * noise * np.sqrt(problem.values.size)
     units[LEVEL], units[SLOPE] = step, 0.05 * step if problem.trend else 0.0
@@ -169,8 +172,8 @@ def climb(problem: Problem, noise: float) -> float:
     for k in range(LEVEL, point.size):
         point[k] = start[k] / units[k] if units[k] else 0.0
     minimise(_misfit, _gradient, point, problem, _TOLERANCE / problem.values.size)
-    value = _misfit(point, problem)
-    return float(-problem.totals[1] * (value + 0.5 * np.log(2.0 * np.pi * np.e)))
+    value, count = _misfit(point, problem), int(problem.totals[1])
+    return problem.parameters, -count * (value + 0.5 * np.log(2.0 * np.pi * np.e)), count
 
 
 @kernel

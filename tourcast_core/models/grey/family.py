@@ -52,8 +52,8 @@ class Grey(Model, Fitted):
 
     def project(self, history: Series, factors: Floats, latest: Floats, horizon: int) -> Floats:
         """Extend the `latest` adjusted values, put the seasons back, and check the outcome."""
-        values = history.values
-        if np.fmin.reduce(values) < 0:
+        _, lowest, highest = history.extent
+        if lowest < 0:
             raise FitError("grey models cannot take negative values")
         if not latest.size:
             raise FitError("it has no recent values to stand on")
@@ -64,10 +64,10 @@ class Grey(Model, Fitted):
         path = paths[self.window_at(horizon)].copy()
         for step, window in enumerate(self.windows[:horizon]):
             path[step] = paths[window][step]
-        path *= factors[(values.size + np.arange(horizon)) % factors.size]
+        path *= factors[(len(history) + np.arange(horizon)) % factors.size]
         years = np.arange(horizon) / history.frequency.per_year
         limits = np.minimum(_RUNAWAY + _RUNAWAY_A_YEAR * years, _RUNAWAY_AT_MOST)
-        if not np.all(path <= limits * np.fmax.reduce(values)):
+        if not (path <= limits * highest).all():
             raise FitError("its curve runs away to impossible values")
         if path.min() < 0:
             raise FitError("its curve turns negative")

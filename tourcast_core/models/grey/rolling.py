@@ -1,6 +1,7 @@
 """From arrivals to a grey forecast and back: seasonal factors, logs and the rolling window."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -83,21 +84,35 @@ def extend(window: Floats, fractional: bool, bernoulli: bool, horizon: int) -> F
     return path
 
 
-@kernel
 def window_errors(values: Floats, season: int, fractional: bool, bernoulli: bool) -> Floats:
     """The summed percentage errors of each window (rows) at each step, on the latest periods."""
-    errors = np.zeros((LONGEST - SHORTEST + 1, TRUSTED_STEPS))
     first = max(values.size - _TRIALS, min(LONGEST, values.size - SHORTEST))
-    for origin in range(max(first - TRUSTED_STEPS + 1, SHORTEST), values.size):
-        factors = seasonal_factors(values[:origin], season)
-        latest = latest_adjusted(values[:origin], factors, 0, LONGEST)
-        for row in range(errors.shape[0]):
-            window = latest[max(latest.size - SHORTEST - row, 0) :]
-            path = extend(window, fractional, bernoulli, errors.shape[1])
-            for target in range(max(origin, first), min(origin + TRUSTED_STEPS, values.size)):
-                if values[target] > 0:
-                    forecast = path[target - origin] * factors[target % season]
-                    miss = abs(forecast / values[target] - 1.0)
-                    # One miss at a closure would otherwise settle the choice alone.
-                    errors[row, target - origin] += miss if miss < 1.0 else 1.0
-    return errors
+    origins = np.arange(max(first - TRUSTED_STEPS + 1, SHORTEST), values.size)
+    paths = [_recalled(values[:end].tobytes(), season, fractional, bernoulli) for end in origins]
+    targets = origins[:, None, None] + np.arange(TRUSTED_STEPS)
+    actuals = np.append(values, np.zeros(TRUSTED_STEPS))[targets]
+    tested = (targets >= first) & (actuals > 0)
+    forecasts = np.reshape(paths, (-1, LONGEST - SHORTEST + 1, TRUSTED_STEPS))
+    # One miss at a closure would otherwise settle the choice alone.
+    misses = np.fmin(np.abs(forecasts / np.where(tested, actuals, 1.0) - 1.0), 1.0)
+    return np.asarray((misses * tested).sum(axis=0))
+
+
+@lru_cache(maxsize=64)
+def _recalled(history: bytes, season: int, fractional: bool, bernoulli: bool) -> Floats:
+    """Fits at nearby origins have most of their trials in common."""
+    return _trials(np.frombuffer(history), season, fractional, bernoulli)
+
+
+@kernel
+def _trials(values: Floats, season: int, fractional: bool, bernoulli: bool) -> Floats:
+    """The forecast from each window (rows) at each step."""
+    paths = np.empty((LONGEST - SHORTEST + 1, TRUSTED_STEPS))
+    factors = seasonal_factors(values, season)
+    latest = latest_adjusted(values, factors, 0, LONGEST)
+    for row in range(paths.shape[0]):
+        window = latest[max(latest.size - SHORTEST - row, 0) :]
+        path = extend(window, fractional, bernoulli, paths.shape[1])
+        for step in range(paths.shape[1]):
+            paths[row, step] = path[step] * factors[(values.size + step) % season]
+    return paths
