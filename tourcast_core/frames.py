@@ -17,6 +17,7 @@ from tourcast_core.importing import ImportChoices, read_text
 from tourcast_core.importing.kinds import Measured, judge
 from tourcast_core.importing.labels import Description, unit_in
 from tourcast_core.importing.limits import check_cells, check_series
+from tourcast_core.importing.weeks import side_in
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.progress import Progress
 from tourcast_core.series import Floats, Integers, Kind, Series
@@ -158,7 +159,20 @@ def _calendar(labels: pd.Index[Any], choices: ImportChoices) -> _Calendar:
         raise TourCastError(f"{_TITLE} has a row with no period. Drop it.")
     if isinstance(labels, pd.PeriodIndex):
         return _of_periods(labels)
+    if not choices.week_dates:
+        choices = replace(choices, week_dates=side_in(str(labels.name)) or _side_of(labels))
     return _of_texts([_text(label) for label in labels], choices)
+
+
+def _side_of(labels: pd.Index[Any]) -> str | None:
+    """pandas dates a week by its last day, which is a Sunday unless its frequency names another.
+
+    The frequency is lost as soon as a row is dropped, so Sundays count without it.
+    """
+    if not isinstance(labels, pd.DatetimeIndex):
+        return None
+    anchored = (labels.freqstr or "").lstrip("-1").startswith("W-")
+    return "end" if anchored or (labels.day_name() == "Sunday").all() else None
 
 
 def _of_periods(periods: pd.PeriodIndex) -> _Calendar:

@@ -75,6 +75,12 @@ class ImportChoices(Settings):
         "The month and day on which week 1 starts each year, such as 06-09, or “iso”.",
         unset="Ask",
     )
+    week_dates: str | None = setting(
+        None,
+        "A week's date is",
+        "Whether dates seven days apart are the first days of their weeks or the last.",
+        choices={"start": "Its first day", "end": "Its last day"},
+    )
     era: str | None = setting(
         None,
         "Calendar",

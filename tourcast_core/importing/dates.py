@@ -42,7 +42,7 @@ _TIME = re.compile(
 )
 _WEEKDAY = re.compile(
     r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[., ]*"
-    r"|^(?:week (?:of|commencing|beginning|starting|ending)|w/[ce]) "
+    r"|^(?:week (?:of|commencing|beginning|starting|ending|ended)|w/[ce]) "
     r"| ?\((?:[月火水木金土日월화수목금토일]|mon|tue|wed|thu|fri|sat|sun)\)$"
     r"|(?<=\d{4}-\d\d-\d\d) ?(?:-|/|to) ?\d{4}-\d\d-\d\d$"
 )

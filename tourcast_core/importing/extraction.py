@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from tourcast_core.importing import words
 from tourcast_core.importing.assembly import assemble
 from tourcast_core.importing.axis import Axis
@@ -75,13 +77,28 @@ def extract(axis: Axis, numbers: Numbers, findings: Findings, alone: bool) -> Ta
     findings.progress.check()
     values = read_values(axis.grid, numbers, layout.rows, layout.value_columns, findings)
     places = [axis.grid.column_name(column) for column in layout.value_columns]
-    pieces, turned = [], axis.grid.turned
+    pieces, turned, percent = [], axis.grid.turned, _percentages(layout, numbers, values)
     for group, at, first, figures, totals in assemble(layout, values, timeline_of, findings):
         (in_rows, rows), (in_column, column) = groups[group], across[at]
         outer, inner = (column, rows) if turned else (rows, column)
-        one = Description((*outer.parts, *inner.parts, totals), outer.unit or inner.unit)
+        unit = "%" if (group, at) in percent else outer.unit or inner.unit
+        one = Description((*outer.parts, *inner.parts, totals), unit)
         pieces.append(Piece(one, in_rows + in_column, first, figures, places[at]))
     return Table(axis.grid.sheet, title_lines(layout), pieces, bool(axis.lacks)) if pieces else None
+
+
+def _percentages(layout: Layout, numbers: Numbers, values: Floats) -> set[tuple[int, int]]:
+    """Each group and value column in which most figures have a per cent sign."""
+    if not numbers.percents.any():
+        return set()
+    signed = numbers.percents[layout.axis.grid.cells[np.ix_(layout.rows, layout.value_columns)]]
+    found = set[tuple[int, int]]()
+    for column in np.flatnonzero(signed.any(axis=0)).tolist():
+        plain = ~signed[:, column] & (np.abs(values[:, column]) > 0)  # a zero often has no sign
+        lead = np.bincount(layout.groups, signed[:, column].astype(int) - plain)
+        groups = np.flatnonzero(lead > 0)
+        found.update((group, column) for group in groups.tolist())
+    return found
 
 
 def _wanted(columns: list[Description], findings: Findings) -> list[int]:

@@ -51,6 +51,7 @@ class Findings:
         self.assumptions: dict[str, Assumption] = {}
         self.left_out: dict[tuple[str, str], LeftOut] = {}
         self.week_one: date | None = None  # so that all the tables share one weekday
+        self.sheets_of_week_ends: set[str] = set()
         self._cells = 0
         self._kept = set(map(fold, self.choices.include))
         self._dropped = set(map(fold, self.choices.exclude))

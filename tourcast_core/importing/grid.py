@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,12 @@ _SAMPLED_CELLS = 2000
 _SAMPLED_CONTENTS = 60
 
 
+class Percentage(str):
+    """A workbook's number with its per cent sign. Its point is a decimal mark in any language."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     """`cells[row, column]` is a position in `contents`, and BLANK is the empty cell.
@@ -30,7 +37,8 @@ class Grid:
     for a workbook. A `turned` grid has rows and columns swapped, but names places as the file does.
     `top` and `left` count the rows and columns of the sheet that lie before a cut-out table.
     Positions past `contents` are in `figures`, the cells of columns too varied to be worth
-    interning. `indents` counts the spaces that opened each cell.
+    interning. `indents` counts the spaces that opened each cell. Day numbers count from
+    `day_zero`.
     """
 
     file: str
@@ -43,6 +51,7 @@ class Grid:
     left: int = 0
     figures: Spellings = field(default_factory=lambda: np.empty(0, "S8"))
     indents: NDArray[np.int8] | None = None
+    day_zero: date = date(1899, 12, 30)
     _words: dict[int, str] = field(default_factory=dict, repr=False)
 
     @property

@@ -109,12 +109,13 @@ class _Table:
 
     def _is_a_ratio(self, one: Measured) -> bool:
         """Small fractions, where the counts are large and whole or nothing at all exceeds 1."""
-        if not self._are_shares and self._largest_count < _LARGE:
+        if not self._are_shares and self._largest_count < _TIMES_SMALLER:
             return False
         known, (parts, unit) = _known(one), one.description
         if np.count_nonzero(known % 1) * 2 <= len(known):
             return False
-        small = min(_SMALL, self._largest_count / _TIMES_SMALLER)
+        largest = self._largest_count
+        small = min(_SMALL, largest / _TIMES_SMALLER) if largest >= _LARGE else 1
         return (
             bool(self._are_shares or np.median(np.abs(known)) < small)
             and not _says(measures.FLOW, (*parts, unit))
@@ -133,9 +134,11 @@ class _Table:
 
     @cached_property
     def _are_shares(self) -> bool:
-        """Each series is between 0 and 1, as a spreadsheet stores a percentage."""
+        """All but the named rates lie between 0 and 1, as a spreadsheet stores percentages."""
         return not self._is_of_flows and not any(
-            ((one.values < 0) | (one.values > 1)).any() for one in self._table
+            ((one.values < 0) | (one.values > 1)).any()
+            for one in self._table
+            if _Hint.RATE not in map(self._hints.__getitem__, one.description.parts)
         )
 
 
@@ -185,7 +188,7 @@ def _is_repeated(one: Measured) -> bool:
     changes = np.flatnonzero(np.diff(known)) + 1
     if not len(changes):  # Only a figure too exact to recur by chance says anything.
         return len(f"{known[0]:.15g}".replace(".", "").strip("-0")) >= 6
-    if len(at) - len(changes) <= _GLANCE:
+    if len(at) - len(changes) <= max(_GLANCE, len(at) / 2):
         return False
     days = one.first.days(len(one.values))[at].astype("datetime64[D]")
     months = days.astype("datetime64[M]").astype(np.int64)

@@ -73,12 +73,8 @@ def describe_columns(layout: Layout, numbers: Numbers) -> list[Description]:
             ]
             lines = [("", list(level)) for level in zip_longest(*above, fillvalue="")] + lines
     described = _describe(lines, len(columns))
-    percent = _percent_columns(layout)
     overall = _title_unit(title_lines(layout))
-    return [
-        Description(one.parts, one.unit or ("%" if has_sign else overall))
-        for one, has_sign in zip(described, percent, strict=True)
-    ]
+    return [Description(one.parts, one.unit or overall) for one in described]
 
 
 def _spread(
@@ -133,12 +129,6 @@ def _unit(text: str) -> str:
         if words.UNIT_NAME.fullmatch(candidate.lower()):
             return str(candidate)
     return ""
-
-
-def _percent_columns(layout: Layout) -> list[bool]:
-    grid = layout.axis.grid
-    ends = grid.cells[np.ix_(layout.rows[[0, len(layout.rows) // 2, -1]], layout.value_columns)]
-    return [any(grid.word(cell).endswith("%") for cell in column) for column in ends.T]
 
 
 def title_lines(layout: Layout) -> list[list[str]]:

@@ -9,6 +9,7 @@ import re
 import zipfile
 import zlib
 from dataclasses import replace
+from datetime import date
 from pathlib import Path, PurePosixPath
 
 from tourcast_core.errors import TourCastError
@@ -17,12 +18,19 @@ from tourcast_core.importing.delimited import split_cells
 from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.grid import Book, Grid
 from tourcast_core.importing.limits import check_bytes, check_cells
-from tourcast_core.importing.packages import check_size, is_workbook, without_stand_ins
+from tourcast_core.importing.packages import (
+    check_size,
+    counts_from_1904,
+    is_workbook,
+    without_stand_ins,
+)
+from tourcast_core.importing.percentages import with_marks
 from tourcast_core.importing.workbooks import check_sheets, read_workbook
 from tourcast_core.progress import Progress
 
 UNCALCULATED = "never calculated: open the workbook in Excel and save it"
 _ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
+_OLD_EXCEL_1904 = bytes.fromhex("2200 0200 0100 0e00 0200")  # that record, and the next one's head
 _TABLE = re.compile(r"(?i)(?![.~]).*\.(?:csv|tsv|txt|xls[xmb]?|ods)")
 _ABOUT_THE_DATA = re.compile(
     r"(?i)meta[ _-]?dat|read[ _-]?me|lisez|licen[cs]e|(?<![a-z])(?:(?:foot)?notes|symbols|meta)\b"
@@ -55,6 +63,7 @@ def _book(
 ) -> Book:
     """The content decides how a file is read, since downloads often carry the wrong ending."""
     members, progress = None, findings.progress
+    from_1904 = data.startswith(_OLD_EXCEL) and _OLD_EXCEL_1904 in data
     try:
         if data.startswith(_GZIP) and not unpacked:
             members = {re.sub(r"(?i)\.gz$", "", file): _gunzipped(file, data, progress)}
@@ -62,9 +71,12 @@ def _book(
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if unpacked or is_workbook(archive):
                     check_size(file, archive, progress)
+                    from_1904 = counts_from_1904(archive)
                     if blanked := without_stand_ins(archive, progress):
                         findings.leave_out(f"the formulas in {file}", UNCALCULATED)
                         data = blanked
+                    with zipfile.ZipFile(io.BytesIO(data)) as workbook:
+                        data = with_marks(workbook, progress) or data
                 else:
                     members = _unzipped(file, archive, findings)
     except (*_DAMAGED, RuntimeError):  # The last is a password, or an unknown kind of packing.
@@ -75,7 +87,10 @@ def _book(
     if members:
         return _gathered(file, members, sheets, findings)
     if data.startswith((_ZIP, _OLD_EXCEL)):
-        return read_workbook(file, data, sheets, progress)
+        book = read_workbook(file, data, sheets, progress)
+        if from_1904:
+            return replace(book, grids=[replace(g, day_zero=date(1904, 1, 1)) for g in book.grids])
+        return book
     return split_text(file, decoded(file, data, findings), progress)
 
 

@@ -73,7 +73,7 @@ _STOCKS_UNSPACED = "人口 施設数 客室数 客房[数數] 床位[数數]? �
 STOCK = any_of(_STOCKS, _STOCKS_UNSPACED)
 # These may also be what was sold, or where the guests stayed.
 PERHAPS_STOCK = any_of(
-    "rooms hotels units capacity supply stock inventory listings habitaciones hoteles plazas"
+    "rooms hotels capacity supply stock inventory listings habitaciones hoteles plazas"
     " capacidad quartos chambres capacite camere alberghi zimmer kapazitat kamers " + _STOCKS,
     _STOCKS_UNSPACED + " 客室 客房",
 )

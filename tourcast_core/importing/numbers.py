@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tourcast_core.importing import words
 from tourcast_core.importing.choices import named
 from tourcast_core.importing.findings import Findings
-from tourcast_core.importing.grid import Grid, take
+from tourcast_core.importing.grid import Grid, Percentage, Spellings, take
 from tourcast_core.importing.numerals import LARGEST, LONGEST, parse_number, parse_numbers
 from tourcast_core.series import Flags, Floats, Integers
 
@@ -40,25 +40,33 @@ _BLOCK = 2**15  # texts, few enough for the processor's cache
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """Each of a grid's contents as a number. `dashes` are those that hold only a dash."""
+    """Each of a grid's contents as a number.
+
+    `dashes` are those that hold only a dash, and `percents` those that have a per cent sign.
+    """
 
     sorts: NDArray[np.int8]
     with_point: Floats
     with_comma: Floats
     dashes: Flags
+    percents: Flags
 
     @staticmethod
     def of(grid: Grid, findings: Findings) -> Numbers:
         choices = findings.choices
         point, comma = np.empty(grid.size), np.empty(grid.size)
+        percents = np.zeros(grid.size, bool)
         for start in range(0, len(grid.contents), _BLOCK):
             findings.progress.check()
             block = slice(start, min(start + _BLOCK, len(grid.contents)))
-            point[block], comma[block] = _values(grid.contents[block].tolist())
+            point[block], comma[block], percents[block] = _values(grid.contents[block].tolist())
         for start in range(0, len(grid.figures), _BLOCK):
             findings.progress.check()
             block = slice(len(grid.contents) + start, len(grid.contents) + start + _BLOCK)
-            point[block], comma[block] = parse_numbers(grid.figures[start : start + _BLOCK])
+            point[block], comma[block] = parse_numbers(
+                texts := grid.figures[start : start + _BLOCK]
+            )
+            percents[block] = _have_percent_sign(texts)
         sorts, dashes = np.full(grid.size, Sort.NUMBER, np.int8), np.zeros(grid.size, bool)
         missing = {" ".join(mark.casefold().split()) for mark in choices.missing}
         others = np.flatnonzero(np.isnan(point))
@@ -72,13 +80,14 @@ class Numbers:
             point[marked] = comma[marked] = math.nan
         if choices.dash == "zero":
             point[dashes] = comma[dashes] = 0.0
-        return Numbers(sorts, point, comma, dashes)
+        return Numbers(sorts, point, comma, dashes, percents & (sorts == Sort.NUMBER))
 
 
-def _values(contents: list[str | float]) -> tuple[Floats, Floats]:
+def _values(contents: list[str | float]) -> tuple[Floats, Floats, Flags]:
     point = np.array([item if type(item) is float else math.nan for item in contents])
     point[abs(point) >= LARGEST] = math.nan
     comma, short = point.copy(), dict[int, bytes]()
+    percents = np.zeros(len(contents), bool)
     for at, item in enumerate(contents):
         # A currency's code is the longest word before a number.
         if type(item) is str and not item[:4].isalpha():
@@ -86,9 +95,16 @@ def _values(contents: list[str | float]) -> tuple[Floats, Floats]:
                 point[at], comma[at] = parse_number(item)
             else:
                 short[at] = text
+        elif type(item) is Percentage and abs(value := float(item[:-1])) < LARGEST:
+            point[at], comma[at], percents[at] = value, value, True
     if places := list(short):
-        point[places], comma[places] = parse_numbers(np.array([*short.values()]))
-    return point, comma
+        point[places], comma[places] = parse_numbers(texts := np.array([*short.values()]))
+        percents[places] = _have_percent_sign(texts)
+    return point, comma, percents
+
+
+def _have_percent_sign(texts: Spellings) -> Flags | bool:
+    return b"%" in texts.tobytes() and np.char.find(texts, b"%") >= 0
 
 
 def read_values(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import date, timedelta
+from datetime import timedelta
 
 import numpy as np
 
@@ -26,7 +26,6 @@ from tourcast_core.periods import Frequency
 from tourcast_core.series import Integers
 
 YEARLY_TOTALS = "Yearly totals"
-_EXCEL_DAY_ZERO = date(1899, 12, 30)
 
 
 def read_stamps(
@@ -94,7 +93,7 @@ def _part(axis: Axis, text: str) -> Part | None:
 def _stamp(axis: Axis, stamp: Stamp, text: str, findings: Findings) -> Stamp:
     grid = axis.grid
     if axis.serial and (digits := text.partition(".")[0]).isdecimal() and len(digits) < 9:
-        day = _EXCEL_DAY_ZERO + timedelta(int(digits)) if int(digits) in SERIAL_DAYS else ""
+        day = grid.day_zero + timedelta(int(digits)) if int(digits) in SERIAL_DAYS else ""
         return stamp._replace(whole=str(day))
     understood = read_period(text) or (axis.part is not None and _part(axis, text))
     mended = text if understood or len(text) > 25 else respelled(text)

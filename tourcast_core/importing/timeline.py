@@ -12,6 +12,7 @@ from tourcast_core.importing.choices import named
 from tourcast_core.importing.dates import FISCAL, NAMED, ORDERS, Readings
 from tourcast_core.importing.findings import Findings
 from tourcast_core.importing.stamps import read_stamps
+from tourcast_core.importing.weeks import placed
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.series import Flags, Integers
 
@@ -64,7 +65,12 @@ def read_timeline(axis: Axis, findings: Findings, within: str | None = None) -> 
         periods = [Period(Frequency.MONTHLY, period.start + 11) for period in periods]
     regular = _regular(periods)
     before, after = periods[-1].frequency, regular[-1].frequency
-    if before is not after:
+    if before is not after and after is Frequency.WEEKLY:
+        regular = placed(axis, rows, regular, findings)
+        if regular[-1].start != periods[-1].start:
+            last = grid.quote(rows[-1], axis.columns[-1])
+            findings.assume(f"Weeks are named by their first day, so {last} is {regular[-1]}.")
+    elif before is not after:
         findings.assume(
             f"Each date stands for a {after.noun}: {grid.quote(rows[-1], axis.columns[-1])} is "
             f"{regular[-1]}.",

@@ -36,6 +36,13 @@ MONTH = any_of(
 QUARTER = any_of("quarters? qtr quartal trimestre kwartaal kvartal квартал", "季度 四半期 분기")
 HALF = any_of("half semester semestre halbjahr")
 WEEK = any_of("weeks? wk semana semaine woche kw settimana uke vecka", "^[週周]$")
+WEEK_END = any_of(
+    "(?:week|wk)s?\\W?end(?:ing|ed|.?date) (?:week|wk)s?\\Wends?(?!\\W[^\\W\\d]) weeks?.to(?!.date)"
+    " end.of.(?:the.)?week w[/.]e semaines?.(?:se.termin|finissant|termin)\\w*"
+    " wochen?.(?:bis|endend|endet) semanas?.(?:que.)?(?:termina|finaliza|encerra)\\w*"
+    " settimana.(?:terminante|conclusa|fino) week.(?:eindigend|t/m)",
+    "[週周]終了 截至.*[週周]",
+)
 DAY = any_of("day dia jour tag giorno dag", "^日$ ^일$")
 DATE = any_of(
     "dates? time periods? periodo perioden? fecha datum zeit tid yyyymm",
@@ -100,6 +107,6 @@ SOURCE = re.compile(r"(?:#\s*)?(?:(?:data )?source|fuente|quelle|fonte|bron)s?\s
 def names_time(heading: str) -> bool:
     """Whether a heading names a period or a part of one, and no measure such as "Day trips"."""
     rest = folded = fold(heading)
-    for word in (YEAR, MONTH, QUARTER, WEEK, DAY, DATE):
+    for word in (WEEK_END, YEAR, MONTH, QUARTER, WEEK, DAY, DATE):
         rest = word.sub(" ", rest)
     return rest != folded and not re.search(r"\w", _TIME_QUALIFIER.sub("", rest))

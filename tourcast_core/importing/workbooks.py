@@ -23,6 +23,7 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.importing.grid import Book, Grid
 from tourcast_core.importing.interning import GridBuilder
 from tourcast_core.importing.limits import check_cells
+from tourcast_core.importing.percentages import MARK, unmarked
 from tourcast_core.progress import Progress
 
 T = TypeVar("T")
@@ -89,8 +90,10 @@ def _grid(file: str, sheet: CalamineSheet, width: int, progress: Progress) -> Gr
 
 
 def _content(cell: object) -> str | float:
-    if type(cell) is str or type(cell) is float:
+    if type(cell) is float:
         return cell
+    if type(cell) is str:
+        return unmarked(cell) if MARK in cell else cell
     if isinstance(cell, date):
         return cell.isoformat()
     return float(cell) if type(cell) is int else str(cell)

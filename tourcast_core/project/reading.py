@@ -24,7 +24,7 @@ _FEWEST_WORDS = 4  # many publishers write "Date, Visitors"
 # These describe a publisher's habits. Any other choice is shown again before it is used.
 _HABITS = frozenset(
     "sheets orientation period_column header_rows include exclude decimal_mark dash missing "
-    "encoding date_order fiscal_start fiscal_name era counts rates".split()
+    "encoding date_order fiscal_start fiscal_name era counts rates week_dates".split()
 )
 _OPTION = re.compile(r" \(--[^)]*\)")
 

@@ -98,6 +98,8 @@ def test_decimals_throughout_are_still_counts():
     assert rates({"Total": SEASONAL, "Fiji": SMALL}, "Arrivals in thousands\n\n") == []
     assert rates({"Fiji": SMALL / 100}, "Visitor arrivals\n\n") == []
     assert rates({"North": SMALL / 100, "South": SMALL / 90}) == ["North", "South"]
+    assert rates({"Price": SMALL, "Full": SMALL / 100}) == ["Price", "Full"]
+    assert rates({"Guests": np.round(SMALL), "Full": SMALL / 100}) == ["Full"]
 
 
 @pytest.mark.parametrize(
