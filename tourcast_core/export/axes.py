@@ -49,6 +49,8 @@ def _mark_axis(drawn: DrawnAxis, axis: Axis, most: int, whole: bool, letters: in
     label, across = shortened(axis.label, 60), drawn is drawn.axes.xaxis
     # Beside the plot there is less room, and a sign such as % is hard to read on its side.
     drawn.set_label_text(label if across else textwrap.fill(label, max(letters // 2, 20)))
+    if not label:  # or matplotlib measures every mark again, to place it
+        drawn.set_label_coords(0, 0)
     if len(label) == 1:
         drawn.label.set(rotation=0, horizontalalignment="center" if across else "right")
     low, high = sorted(drawn.get_view_interval())

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from tourcast_core.chart import Axis, Band, Bars, Chart, HeatMap, Layer, Line, Numbers, Points, Span
 from tourcast_core.export.geometry import SPAN_OPACITY, seen_opacity
@@ -66,7 +65,8 @@ def data_of(chart: Chart) -> ChartData:
             x, y = places, np.interp(places, x, y, np.nan, np.nan)
         x, y = x[np.isfinite(y)], y[np.isfinite(y)]
         # A layer that passes a place several times takes a column for each pass.
-        passes = pd.Series(x).groupby(x).cumcount().to_numpy()
+        order, passes = np.argsort(x, kind="stable"), np.empty(x.size, dtype=np.int64)
+        passes[order] = np.arange(x.size) - np.searchsorted(x[order], x[order])
         for number in range(min(passes.max(initial=-1) + 1, _MOST_TRACES)):
             values = np.full(places.size, np.nan)
             values[np.searchsorted(places, x[passes == number])] = y[passes == number]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -42,6 +44,10 @@ class ChartSheets:
         self._book, self._pictures, self._cells, self._style = book, pictures, cells, style
         self._top = self.rows = 0
         self._breaks: list[int] = []
+        # The charts of a result mostly share their periods.
+        self._period = cache(
+            lambda calendar, day: period_cell(str(calendar.containing(day)), style)
+        )
         pictures.hide_gridlines(2)
         pictures.set_column(0, 0, _WIDTH)
         pictures.set_print_scale(62)  # three charts a page
@@ -53,7 +59,7 @@ class ChartSheets:
         lines = textwrap.wrap(chart.finding or chart.title, _LINE)
         self._pictures.set_row(self._top, height_of(max(len(lines), 2)))
         wrapped = self._style(bold=True, text_wrap=True)
-        put(self._pictures, self._top, 0, "\n".join(lines), wrapped)
+        put(self._pictures, self._top, [("\n".join(lines), wrapped)])
         heat = next((layer for layer in chart.layers if isinstance(layer, HeatMap)), None)
         if heat is None and (data := data_of(chart)).traces:
             self._pictures.insert_chart(self._top + 1, 0, self._chart(chart, data, title))
@@ -64,20 +70,21 @@ class ChartSheets:
             credit = f"This map is drawn in cells, from row {title + 1} of “{self._cells.name}”."
         else:
             credit = "There are no figures to draw."
-        put(self._pictures, self._top + 1, 0, credit, self._style(font_color=SOFT_INK, font_size=9))
+        put(
+            self._pictures, self._top + 1, [(credit, self._style(font_color=SOFT_INK, font_size=9))]
+        )
         self._top += 3
         self._breaks.append(self._top)
         self._pictures.set_h_pagebreaks(self._breaks[2::3])
         self.rows += 1
 
     def _line(self, cells: Sequence[Cell]) -> None:
-        for place, (value, look) in enumerate(cells[:_MOST_COLUMNS]):
-            put(self._cells, self.rows, place, value, look)
+        put(self._cells, self.rows, cells[:_MOST_COLUMNS])
         self.rows += 1
 
     def _place(self, axis: Axis, position: float) -> Cell:
         if axis.calendar:
-            return period_cell(str(axis.calendar.containing(position)), self._style)
+            return self._period(axis.calendar, position)
         if 0 <= round(position) < len(axis.categories):
             return axis.categories[round(position)], self._style(num_format="@")
         return position, self._style(num_format="0%" if axis.percent else "General")
@@ -112,6 +119,7 @@ class ChartSheets:
         kinds = [_kind(trace, data, flat) for trace in data.traces]
         order = sorted(range(len(kinds)), key=lambda number: kinds[number] == "line")
         parts: dict[str, Any] = {}
+        cached = [_cached(value) for value, _ in places]
         for number in order:
             trace, kind_name = data.traces[number], kinds[number]
             if kind_name not in parts:
@@ -122,9 +130,9 @@ class ChartSheets:
                     "name": [sheet, first - 1, number + 1],
                     "name_data": [shortened(trace.label, 255) or " "],
                     "categories": [sheet, first, 0, last, 0],
-                    "categories_data": [_cached(value) for value, _ in places],
+                    "categories_data": cached,
                     "values": [sheet, first, number + 1, last, number + 1],
-                    "values_data": [v if np.isfinite(v) else None for v in trace.values.tolist()],
+                    "values_data": [v if math.isfinite(v) else None for v in trace.values.tolist()],
                     **_look(trace, chart, data),
                 }
             )

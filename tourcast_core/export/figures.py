@@ -6,6 +6,7 @@ import io
 import logging
 import math
 import re
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -46,6 +47,7 @@ _STYLE: dict[str, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
+    "axes.titley": 1,  # There is no title, but matplotlib would measure the axes to place it.
     "axes.xmargin": 0.02,
     "grid.color": RULE,
     "xtick.color": "#aab3bb",
@@ -62,17 +64,18 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 def figure_bytes(chart: Chart, suffix: str, size: PictureSize | None = None) -> bytes:
     """The chart as a .png, .svg or .pdf file."""
     size, maker = size or PictureSize(), f"TourCast {__version__}"
-    records: dict[str, dict[str, Any]] = {
-        ".png": {"Software": maker},
-        ".svg": {"Creator": maker, "Date": None},
-        ".pdf": {"Creator": maker, "CreationDate": None},
+    options: dict[str, dict[str, Any]] = {
+        # Flat colours pack nearly as small by their runs alone, and in far less time.
+        ".png": {"metadata": {"Software": maker}, "pil_kwargs": {"compress_type": zlib.Z_RLE}},
+        ".svg": {"metadata": {"Creator": maker, "Date": None}},
+        ".pdf": {"metadata": {"Creator": maker, "CreationDate": None}},
     }
     file = io.BytesIO()
     with DRAWING:
         fonts = {"font.family": families_for("".join(texts_of(chart)))}
         with matplotlib.style.context(["default", _STYLE | fonts]):
             figure = _figure(chart, size)
-            figure.savefig(file, format=suffix[1:], dpi=size.dpi, metadata=records[suffix])
+            figure.savefig(file, format=suffix[1:], dpi=size.dpi, **options[suffix])
             # Its cycles would otherwise hold the pixels until a full collection.
             for part in (*figure.findobj(Text), figure.canvas):
                 vars(part).clear()

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import Any, BinaryIO
 
-from pypdf import PageObject, PdfReader, PdfWriter, Transformation
+from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf.generic import DictionaryObject, NameObject
 from reportlab import platypus
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import cm
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from tourcast_core import __version__
 from tourcast_core.chart import Chart
@@ -51,22 +54,33 @@ _STYLES = {
 
 
 class _Picture(platypus.Flowable):  # type: ignore[misc]
-    """Keeps a chart's room, and remembers where that fell."""
+    """Calls on a chart by name. The chart itself is attached once the pages are laid out."""
 
-    def __init__(self, page: PageObject) -> None:
+    def __init__(self, page: PageObject, number: int) -> None:
         super().__init__()
-        self.page, box = page, page.mediabox
+        self.page, self.name, box = page, NameObject(f"/Chart{number}"), page.mediabox
         self.scale = fitted_width(box.width, box.height) * cm / box.width
         self.width, self.height = box.width * self.scale, box.height * self.scale
 
     def draw(self) -> None:
         self.number = self.canv.getPageNumber() - 1
-        self.corner = self.canv.absolutePosition(0, 0)
+        self.canv.scale(self.scale, self.scale)
+        self.canv.addLiteral(f"{self.name} Do")
+
+    def attach(self, writer: PdfWriter) -> None:
+        """As a form, whose drawing is copied unread. Merging pages would parse every stroke."""
+        form: Any = self.page["/Contents"].clone(writer)
+        form[NameObject("/Subtype")] = NameObject("/Form")
+        form[NameObject("/BBox")] = self.page.mediabox
+        form[NameObject("/Resources")] = self.page.raw_get("/Resources").clone(writer)
+        resources: Any = writer.pages[self.number]["/Resources"]
+        forms = resources.setdefault(NameObject("/XObject"), DictionaryObject())
+        forms[self.name] = form.indirect_reference
 
 
 class _Story:
     def __init__(self, document: Document, drawings: Mapping[Chart, bytes]) -> None:
-        self._drawings = drawings
+        self._drawings, self._numbers = drawings, count()
         self._lettering = lettering = Lettering()
         # A paragraph needs its fonts at birth, so all the text is shown to the lettering first.
         for text, style in _texts(document):
@@ -87,7 +101,9 @@ class _Story:
                 return [self.paragraph(text, role)]
             case Grid():
                 return [self._table(block)]
-        return [_Picture(PdfReader(io.BytesIO(self._drawings[block])).pages[0])]
+        return [
+            _Picture(PdfReader(io.BytesIO(self._drawings[block])).pages[0], next(self._numbers))
+        ]
 
     def _table(self, grid: Grid) -> Any:
         columns = grid.columns
@@ -103,14 +119,19 @@ class _Story:
             *((f"{side}PADDING", (0, 0), (-1, -1), 4) for side in ("LEFT", "RIGHT")),
         ]
         look += [("LEFTPADDING", (k, 0), (k, -1), 10) for k, on in enumerate(grid.indented) if on]
+        look += [("ALIGN", (k, 1), (k, -1), "LEFT") for k, c in enumerate(columns) if not c.numeric]
+        widths = [_WIDTH * share for share in grid.shares]
         for number, cells in enumerate(grid.rows(), start=1):
             rows.append([])
             for place, (text, best) in enumerate(cells):
-                rows[-1].append(text if columns[place].numeric else self.paragraph(text, "cell"))
+                # A paragraph is slow to set, and only needed to wrap or to change fonts.
+                plain = columns[place].numeric or (
+                    text.isascii() and stringWidth(text, PLAIN, 7.8) <= widths[place] - 14
+                )
+                rows[-1].append(text if plain else self.paragraph(text, "cell"))
                 if best:
                     at = (place, number), (place, number)
                     look += [("BACKGROUND", *at, BEST_FILL), ("FONTNAME", *at, BOLD)]
-        widths = [_WIDTH * share for share in grid.shares]
         return platypus.Table(rows, widths, style=look, repeatRows=1, spaceAfter=6)
 
 
@@ -151,10 +172,7 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
     pages = _pages(document.title, story.paragraph(document.title, "small"), flowables, progress)
     writer = PdfWriter(clone_from=pages)
     for picture in pictures:
-        placing = Transformation().scale(picture.scale).translate(*picture.corner)
-        page = writer.pages[picture.number]
-        page.merge_transformed_page(picture.page, placing)
-        page.compress_content_streams()
+        picture.attach(writer)
         progress.advance()
     writer.compress_identical_objects()
     writer.write(stream)

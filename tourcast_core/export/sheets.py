@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
 from functools import cache
@@ -42,20 +42,27 @@ def within(text: str, most: int) -> str:
     return text.encode("utf-16-le", "replace")[: 2 * most].decode("utf-16-le", "ignore")
 
 
-def put(sheet: Any, row: int, place: int, value: str | float, style: Any) -> None:
-    """Text is never taken for a formula, a number or a link, and a gap is an empty cell."""
-    if isinstance(value, str):
-        if len(value) > _LONGEST_TEXT // 2 or not value.isascii():
-            value = within(value, _LONGEST_TEXT)
-        if value.startswith("<r>") and value.endswith("</r>"):
-            # XlsxWriter would take this for its own markup and not escape it.
-            sheet.write_rich_string(row, place, value[:1], value[1:2], value[2:], style)
-        elif value:
-            sheet.write_string(row, place, value, style)
-    elif math.isfinite(value):
-        sheet.write_number(row, place, value, style)
-    elif math.isinf(value):
-        sheet.write_string(row, place, "∞" if value > 0 else "−∞", style)
+def put(sheet: Any, row: int, cells: Iterable[Cell]) -> None:
+    """Fill a row from its first column. A gap is an empty cell."""
+    write_number = sheet.write_number
+    for place, (value, look) in enumerate(cells):
+        if isinstance(value, str):
+            _put_text(sheet, row, place, value, look)
+        elif math.isfinite(value):
+            write_number(row, place, value, look)
+        elif math.isinf(value):
+            sheet.write_string(row, place, "∞" if value > 0 else "−∞", look)
+
+
+def _put_text(sheet: Any, row: int, place: int, text: str, look: Any) -> None:
+    """It is never taken for a formula, a number or a link."""
+    if len(text) > _LONGEST_TEXT // 2 or not text.isascii():
+        text = within(text, _LONGEST_TEXT)
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup and not escape it.
+        sheet.write_rich_string(row, place, text[:1], text[1:2], text[2:], look)
+    elif text:
+        sheet.write_string(row, place, text, look)
 
 
 def period_cell(text: str, style: Style) -> Cell:
@@ -97,7 +104,7 @@ def write_table(sheet: Any, table: Table, style: Style, progress: Progress) -> N
         if is_text and widest > _WIDEST_COLUMN - 3:
             lines[1:] = np.maximum(lines[1:], [_lines_of(str(v), _WIDEST_COLUMN) for v in values])
         side = {"align": "left"} if is_text else {"align": "right", "indent": 2}
-        put(sheet, 0, place, column.label, style(**HEADER, **side))
+        _put_text(sheet, 0, place, column.label, style(**HEADER, **side))
         columns.append((values, formats))
     for start in range(0, len(table.frame), _ROWS_A_STEP):
         part = slice(start, start + _ROWS_A_STEP)
@@ -105,8 +112,7 @@ def write_table(sheet: Any, table: Table, style: Style, progress: Progress) -> N
         for row, line in enumerate(zip(*cells, strict=True), start + 1):
             if lines[row] > 1:
                 sheet.set_row(row, height_of(lines[row]))
-            for place, (value, look) in enumerate(line):
-                put(sheet, row, place, value, look)
+            put(sheet, row, line)
         progress.advance(min(_ROWS_A_STEP, len(table.frame) - start))
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(table.frame), len(table.columns) - 1)

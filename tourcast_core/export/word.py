@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import io
 from datetime import UTC, datetime
+from html import escape
 from typing import Any, BinaryIO
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
 from tourcast_core.export.document import Document, Heading, Text, described
@@ -57,12 +58,13 @@ def write_document(document: Document, stream: BinaryIO, progress: Progress) -> 
     for block in document.blocks:
         match block:
             case Heading(text, level, new_page):
-                file.add_heading(text, level).paragraph_format.page_break_before = new_page or None
+                heading = _paragraph(file, text, f"Heading {level}")
+                heading.paragraph_format.page_break_before = new_page or None
             case Text(text, role):
-                file.add_paragraph(text, _ROLES[role])
+                _paragraph(file, text, _ROLES[role])
             case Grid():
                 if isinstance(previous, Grid):  # Word would join the two.
-                    file.add_paragraph(style="Small")
+                    _paragraph(file, "", "Small")
                 _table(file, block)
             case _:
                 picture = file.add_picture(io.BytesIO(pictures[block]))
@@ -119,31 +121,46 @@ def _blank(title: str) -> Any:
     return file
 
 
+def _paragraph(file: Any, text: str, style: str) -> Any:
+    paragraph = file.add_paragraph(text)
+    paragraph._p.style = style.replace(" ", "")  # By id, since a name is searched for every time.
+    return paragraph
+
+
 def _table(file: Any, grid: Grid) -> None:
+    """Its rows are written as markup, since python-docx takes a dozen calls to dress a cell."""
     table = file.add_table(0, len(grid.columns))
     table.autofit = False
-    for column, share in zip(table.columns, grid.shares, strict=True):
-        column.width = Cm(PAGE_WIDTH * share)
+    widths = [Cm(PAGE_WIDTH * share) for share in grid.shares]
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = width
     styles = [
         "TableFigure" if column.numeric else "TableText" + "Indented" * indented
         for column, indented in zip(grid.columns, grid.indented, strict=True)
     ]
-    heading = [(column.label, False) for column in grid.columns]
-    for number, cells in enumerate([heading, *grid.rows()]):
-        row, head = table.add_row(), number == 0
-        _add(row._tr.get_or_add_trPr(), "cantSplit")
-        if head:
-            _add(row._tr.trPr, "tblHeader")
-        for cell, style, (text, best) in zip(row.cells, styles, cells, strict=True):
-            paragraph, look = cell.paragraphs[0], cell._tc.get_or_add_tcPr()
-            paragraph._p.style = style  # By id, since a name is looked up afresh for every cell.
-            run = paragraph.add_run(text)
-            rule = INK if head else RULE
-            _add(_add(look, "tcBorders"), "bottom", val="single", sz="4", color=rule[1:])
-            if best:
-                _add(look, "shd", val="clear", fill=BEST_FILL[1:])
-            if head:
-                _add(look, "vAlign", val="bottom")
-                paragraph.paragraph_format.keep_with_next = True
-            if head or best:
-                run.bold = True
+    rows = []
+    for number, cells in enumerate([[(c.label, False) for c in grid.columns], *grid.rows()]):
+        head = number == 0
+        inside = "".join(
+            _cell(text, width.twips, style, head, best)
+            for (text, best), width, style in zip(cells, widths, styles, strict=True)
+        )
+        rows.append(
+            f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * head}</w:trPr>{inside}</w:tr>"
+        )
+    table._tbl.extend(parse_xml(f"<w:tbl {nsdecls('w')}>{''.join(rows)}</w:tbl>"))
+
+
+def _cell(text: str, width: int, style: str, head: bool, best: bool) -> str:
+    rule, bold = (INK if head else RULE)[1:], "<w:rPr><w:b/></w:rPr>" * (head or best)
+    look = (
+        f'<w:tcW w:type="dxa" w:w="{width}"/>'
+        f'<w:tcBorders><w:bottom w:val="single" w:sz="4" w:color="{rule}"/></w:tcBorders>'
+        + f'<w:shd w:val="clear" w:fill="{BEST_FILL[1:]}"/>' * best
+        + '<w:vAlign w:val="bottom"/>' * head
+    )
+    return (
+        f"<w:tc><w:tcPr>{look}</w:tcPr>"
+        f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" * head}</w:pPr>'
+        f"<w:r>{bold}<w:t>{escape(text)}</w:t></w:r></w:p></w:tc>"
+    )
