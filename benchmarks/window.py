@@ -97,6 +97,9 @@ def _on_many_series(window: MainWindow, folder: Path) -> None:
     _stall(window, "renaming one of them", dialog.ok.click)
     _stall(window, "saving them", partial(window.files.saving.save_to, folder / "many"))
     _stall(window, "undoing", session.undo)
+    session.redo()  # so that nothing is unsaved
+    saved = partial(window.files.open, folder / "many.tourcast")
+    _stall(window, f"opening a saved project of {many}", saved)
     session.run("forecast")
     _pause(2)
     started = time.perf_counter()

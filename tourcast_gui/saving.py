@@ -205,11 +205,11 @@ class Saving(QObject):
     def _read(self, path: Path, title: str, take: Callable[[Opened, Stamp], None]) -> None:
         session, entries = self._session, tuple(self._session.entries.values())
 
-        def work(_: Progress) -> tuple[Opened, Stamp]:
+        def work(progress: Progress) -> tuple[Opened, Stamp]:
             from tourcast_core.project.storage import open_project
 
             stamp = _stamp(path)
-            return open_project(path, entries), stamp
+            return open_project(path, entries, progress=progress), stamp
 
         session.started.emit("")
         job = Job("open", title, work, lambda outcome: take(*outcome))

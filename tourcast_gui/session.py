@@ -31,7 +31,7 @@ OUTLOOK = "outlook"
 TRACK = "track"
 _QUICK_TO_EDIT = 200  # series
 
-Edit = Callable[[Data, Progress], Data]
+DataChange = Callable[[Data, Progress], Data]
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +133,7 @@ class Session(QObject):
     def confirm(self, step: str) -> None:
         self.said.emit(f"{step}: done. Edit > Undo takes it back.")
 
-    def edit_with(self, step: str, edit: Edit, adding: int = 0) -> None:
+    def edit_with(self, step: str, edit: DataChange, adding: int = 0) -> None:
         """With many series it is a job, which is redone if the data changes meanwhile."""
         project = self.project
 

@@ -174,7 +174,7 @@ def _is_steady(one: Measured, hints: list[_Hint | None]) -> bool:
     change, (parts, unit) = _usual_change(one.values), one.description
     if _Hint.CURRENCY in hints and change < _STEADY_CURRENCY:
         words = (text for text in (*parts, unit) if not measures.currencies_in(fold(text)))
-        return np.nanmax(one.values) < _DEAREST_CURRENCY and not _says(measures.SCALED, words)
+        return not _says(measures.SCALED, words) and not (one.values > _DEAREST_CURRENCY).any()
     return change < _STEADY_STOCK and not _follows_the_days(one)
 
 

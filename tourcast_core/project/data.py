@@ -99,8 +99,12 @@ class Data:
 
     def ready(self, progress: Progress | None = None) -> Data:
         """With all that follows from the edits worked out, so that presenting it is quick."""
-        if "_derived" not in vars(self):
-            vars(self)["_derived"] = self._derive(progress or Progress())
+        progress = progress or Progress()
+        if "_derived" not in vars(self):  # A cached property cannot be given the Progress.
+            vars(self)["_derived"] = self._derive(progress)
+        for source in self.sources:
+            for one in progress.each("Preparing the series", source.series):
+                hash(one)  # which it keeps, for when Undo compares this data with the last
         _ = self.series, self.keys, self.removed, self.notes
         return self
 

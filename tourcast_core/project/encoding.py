@@ -22,6 +22,7 @@ from tourcast_core.errors import TourCastError
 from tourcast_core.importing import ImportChoices
 from tourcast_core.periods import Period
 from tourcast_core.planning.issued import Published
+from tourcast_core.progress import Progress
 from tourcast_core.project.parts import Edit
 from tourcast_core.result import Note
 from tourcast_core.series import Floats, Series
@@ -61,8 +62,8 @@ class Decoder:
     A setting that this version cannot take is no damage: it is left out, and named in `dropped`.
     """
 
-    def __init__(self, numbers: bytes) -> None:
-        self._numbers = np.frombuffer(numbers, _DOUBLE)
+    def __init__(self, numbers: bytes, progress: Progress) -> None:
+        self._numbers, self.progress = np.frombuffer(numbers, _DOUBLE), progress
         self.dropped: list[str] = []
 
     def part(self, hint: Any, plain: Any) -> Any:
@@ -94,6 +95,7 @@ class Decoder:
             return date.fromisoformat(plain)
         if issubclass(hint, Enum | Path):
             return hint(plain)
+        self.progress.check()
         hints, items = _hints(hint), _of_type(dict, plain).items()
         made = hint(**{key: self.part(hints[key], item) for key, item in items if key in hints})
         if not _is_sound(made):

@@ -17,6 +17,7 @@ from tourcast_core.analyses.base import Scope
 from tourcast_core.errors import TourCastError
 from tourcast_core.export.files import replacing
 from tourcast_core.planning.issued import Issue
+from tourcast_core.progress import Progress
 from tourcast_core.project.data import Data
 from tourcast_core.project.encoding import Decoder, Encoder
 from tourcast_core.project.project import SHARED, SUFFIX, Project, Setting, is_project
@@ -82,9 +83,18 @@ def check_name(path: Path) -> None:
 
 
 def open_project(
-    path: Path, entries: Sequence[Entry] = ANALYSES, shared_only: bool = False
+    path: Path,
+    entries: Sequence[Entry] = ANALYSES,
+    shared_only: bool = False,
+    progress: Progress | None = None,
 ) -> Opened:
     """With `shared_only`, the analyses' own settings are skipped and their libraries not loaded."""
+    progress = progress or Progress()
+
+    def heeding(part: dict[str, Any]) -> dict[str, Any]:
+        progress.check()  # Otherwise the parser keeps the GIL for the whole document.
+        return part
+
     try:
         stream = path.open("rb")
     except FileNotFoundError:
@@ -95,9 +105,10 @@ def open_project(
         with stream, zipfile.ZipFile(stream) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
                 raise ValueError("too large")
-            document = json.loads(archive.read(_DOCUMENT))
+            document = json.loads(archive.read(_DOCUMENT), object_hook=heeding)
             if document["format"] <= FORMAT:
-                return _opened(document, Decoder(archive.read(_NUMBERS)), entries, shared_only)
+                decoder = Decoder(archive.read(_NUMBERS), progress)
+                return _opened(document, decoder, entries, shared_only)
     except _DAMAGE as error:
         raise TourCastError(
             f"{path.name} is damaged, or is not a TourCast project. It has not been changed. "
@@ -127,7 +138,7 @@ def _opened(document: Any, decoder: Decoder, entries: Sequence[Entry], shared_on
         decoder.part(tuple[Issue, ...], document["issues"]),
     )
     # This also works the edits out, here and not on the window's thread.
-    if not project.data.ready().series and not project.data.removed:
+    if not project.data.ready(decoder.progress).series and not project.data.removed:
         raise ValueError("no series")
     lead = "Some saved settings do not fit this version of TourCast, and are not used."
     warning = " ".join([lead, *dict.fromkeys(decoder.dropped)]) if decoder.dropped else ""

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from tests.core.made import monthly
 from tourcast_core import analyses
 from tourcast_core.analyses.base import ShockDates
-from tourcast_core.errors import TourCastError
+from tourcast_core.errors import Cancelled, TourCastError
 from tourcast_core.importing import ImportChoices
 from tourcast_core.periods import Frequency, Period
 from tourcast_core.planning.issued import Issue, Published
+from tourcast_core.progress import Progress
 from tourcast_core.project import Data, Project, Source
 from tourcast_core.project.owners import owner_of
 from tourcast_core.project.parts import Correction, Edit, Group
@@ -125,6 +126,15 @@ def saved(tmp_path):
     issue = Issue("First", date(2024, 1, 31), (Published(one, one, (one,) * 4),))
     save_project(Project.of(Source("Made", (one,))).with_issue(issue), tmp_path / "plan.tourcast")
     return tmp_path / "plan.tourcast"
+
+
+def test_opening_reports_its_progress_and_can_be_cancelled(saved):
+    heard = []
+    open_project(saved, progress=(progress := Progress(heard.append)))
+    assert (heard[-1].stage, heard[-1].done) == ("Preparing the series", 1)
+    progress.cancel()
+    with pytest.raises(Cancelled):
+        open_project(saved, progress=progress)
 
 
 def rewrite(path, **changes):
