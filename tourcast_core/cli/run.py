@@ -52,6 +52,8 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
         raise TourCastError("--table saves one table. End the name of --out with .csv or .xlsx.")
     with progress_line() as progress:
         project, notes = _opened(typed, analysis, progress)
+        if typed.out:
+            check_target(typed.out, project.paths)
         settings = merged(project, analysis.id, analysis.settings, given)
         if content == "report":
             _foretell(len(settings.series or project.series))
