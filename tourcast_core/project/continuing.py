@@ -15,7 +15,7 @@ from tourcast_core.wording import listed
 # A series under a new name is known by its figures: this share of at least so many, unchanged.
 _SAME_SHARE, _FEWEST_FIGURES = 0.8, 8
 _MOST_PAIRS = 40_000
-_LARGE_REVISION, _OTHER_SCALE = 0.25, 200
+_LARGE_REVISION, _OTHER_SCALE, _PER_CENT_APART = 0.25, 200, 10
 
 
 def continued(
@@ -90,6 +90,10 @@ def other_meaning(old: Series, new: Series) -> bool:
     shared = ~np.isnan(before.values + after)
     far = np.abs(after - before.values) > _LARGE_REVISION * np.abs(before.values)
     units = {one.unit.casefold() for one in (old, new) if one.unit}
+    if (old.unit == "%") != (new.unit == "%"):  # 65% may have been stored as 0.65
+        low, high = sorted(np.nanmean(np.abs(one.values)) for one in (old, new))
+        if low < high / _PER_CENT_APART:
+            return True
     return len(units) > 1 or bool(far.sum() > max(shared.sum() / 2, 2))
 
 

@@ -152,3 +152,11 @@ def test_a_short_download_leaves_a_rate_a_rate():
     old, new = (read_text("\n".join([head, *part])).series for part in (rows[:-1], rows[-2:]))
     after = refreshed(Project.of(Source("old", old)), 0, Source("new", new)).project
     assert [one.kind for one in after.series] == [Kind.COUNT, *[Kind.RATE] * 3]
+
+
+def test_percentages_are_not_joined_to_fractions_unasked():
+    old = read_text("Month,Full\n2024-01,0.6\n2024-02,0.7").series
+    new = read_text("Month,Full\n2024-03,65%\n2024-04,70%").series
+    refresh = refreshed(Project.of(Source("old", old)), 0, Source("new", new))
+    assert refresh.doubtful
+    assert refresh.project.series[0].values.tolist() == [65, 70]
