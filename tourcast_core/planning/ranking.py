@@ -47,8 +47,8 @@ def ranked(
     measures |= dict.fromkeys(explanatory, Measure.EXPLANATORY)
     _settle(measures, sums)
     beneath: Counter[str] = Counter()
-    for one in bottom_up(sums):
-        beneath[one.total] = max(beneath[one.total], sum(1 + beneath[name] for name in one.parts))
+    for own in bottom_up(sums):
+        beneath[own.total] = max(beneath[own.total], sum(1 + beneath[name] for name in own.parts))
     alike: dict[tuple[Measure, str, str], list[tuple[str, float, int]]] = defaultdict(list)
     for one, (_, word), size in read:
         measure = measures[one.name]
