@@ -65,6 +65,14 @@ def test_a_named_table_is_saved_alone_or_refused(run):
         run("forecast data.csv --table years --out years.pdf")
 
 
+def test_a_project_is_not_exported_over_its_own_data(run, tmp_path):
+    before = (tmp_path / "data.csv").read_text()
+    run("overview data.csv --save plan.tourcast --out overview.csv")
+    with pytest.raises(TourCastError, match="is the data that you opened"):
+        run("overview plan.tourcast --out data.csv")
+    assert (tmp_path / "data.csv").read_text() == before
+
+
 def test_python_does_not_save_over_the_data_either(run, tmp_path):
     before, result = (tmp_path / "data.csv").read_text(), api.run("forecast", "data.csv")
     with pytest.raises(TourCastError, match="is the data that you opened"):
