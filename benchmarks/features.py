@@ -25,7 +25,7 @@ from tourcast_core.analyses import ANALYSES
 from tourcast_core.export import FORMATS
 
 ROUTES = ("window", "command", "api")
-SIZES = ("1", "daily", "100", "10000")
+SIZES = ("1", "daily", "100", "1000", "10000")
 _TOURCAST = (sys.executable, str(ROOT / "main.py"))
 _AS_INSTALLED = {"QT_QPA_PLATFORM": "offscreen", "PYTHONDONTWRITEBYTECODE": ""}
 # The cheapest model, so that an export's own time shows.

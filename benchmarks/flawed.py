@@ -1,4 +1,4 @@
-"""The shock cases again, with the flaws that real downloads have."""
+"""The accuracy cases again, with the flaws that real downloads have, and with short histories."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -31,6 +31,16 @@ def _begun(month: str, series: Series) -> Series:
     return series.between(Period.parse(month), None)
 
 
+def _latest(months: int, series: Series) -> Series:
+    return series.part(max(len(series) - months, 0), len(series))
+
+
+def _scored(kind: str, flawed: Callable[[Series], Series], model: str) -> tuple[str, str]:
+    batches = (replace(b, known=tuple(map(flawed, b.known))) for b in panel_batches(kind))
+    found = score(batches, model)
+    return f"{found['error'].mean():.1f}", f"{found['in80'].mean():.0f}%"
+
+
 _FLAWS: dict[str, Callable[[Series], Series]] = {
     "None": lambda series: series,
     "Zeros from 2020-04 to 2021-09": partial(_overwritten, "2020-04", "2021-09", 0.0),
@@ -48,9 +58,11 @@ _FLAWS: dict[str, Callable[[Series], Series]] = {
 def main() -> None:
     heading("Flaw", "Error", "In 80%")
     for title, flawed in _FLAWS.items():
-        batches = (replace(b, known=tuple(map(flawed, b.known))) for b in panel_batches("Shock"))
-        found = score(batches, "auto")
-        row(title, f"{found['error'].mean():.1f}", f"{found['in80'].mean():.0f}%")
+        row(title, *_scored("Shock", flawed, "auto"))
+    heading("Months of history", "Error", "In 80%", "Seasonal naive's error")
+    for months in (12, 18, 24, 36):
+        cut = partial(_latest, months)
+        row(months, *_scored("Calm", cut, "auto"), _scored("Calm", cut, "snaive")[0])
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ class Member:
 
 
 def _seasonal(model: Model) -> Model:
-    return SeasonallyAdjusted(model, only_in_days=True)
+    return SeasonallyAdjusted(model, own_season=True)
 
 
 MEMBERS = (
@@ -47,6 +47,7 @@ MEMBERS = (
     Member("Last quarter's level with growth", SeasonallyAdjusted(GrowingLevel(0.25)), (4, 0, 0)),
     Member("Last year's level with growth", SeasonallyAdjusted(GrowingLevel(1.0)), (5, 2, 0)),
     Member("Seasonal naive with growth", _seasonal(SeasonalGrowth()), (2, 2, 12)),
+    Member("A year before, with growth", SeasonalGrowth(yearly=True), (5, 0, 0)),
     Member("Seasonal naive", _seasonal(SeasonalNaive()), (0, 1, 0)),
     Member("Best recent year with growth", GrowingBest(), (0, 0, 4)),
     Member("Theta", SeasonallyAdjusted(Theta()), (2, 2, 0)),

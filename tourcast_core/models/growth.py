@@ -61,16 +61,18 @@ def _shrunk_growth(values: Floats, year: int, usual: float) -> float:
 
 @dataclass(frozen=True)
 class SeasonalGrowth(Model, Fitted):
-    """The latest value of the same season, grown."""
+    """The latest value of the same season, grown. If `yearly`, that of 52 weeks before."""
+
+    yearly: bool = False
 
     def minimum_length(self, frequency: Frequency) -> int:
-        return frequency.season
+        return frequency.year_lag if self.yearly else frequency.season
 
     def estimate(self, history: Series) -> Fitted:
         return self
 
     def forecast(self, history: Series, horizon: int) -> Floats:
-        season, year = history.frequency.season, history.frequency.per_year
+        season, year = self.minimum_length(history.frequency), history.frequency.per_year
         cycles, places = np.divmod(np.arange(horizon), season)
         years, repeated = (cycles + 1) * season / year, last_cycle(history.values, season)[places]
         grown: Floats = repeated * (1 + yearly_growth(history) * years)

@@ -17,6 +17,8 @@ from tourcast_core.series import Floats, Integers
 _YEAR_MEMORY = 0.7
 _WEEK_MEMORY = 0.95
 BLOCKS_A_YEAR = 13
+# One cycle cannot tell its pattern from noise. In tourism, about this share of it comes back.
+_FIRST_SHARE = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +53,26 @@ def learn_seasons(values: Floats, first: Period, tuned: bool = False) -> Seasons
     would take in part of a shock, so it is for values that have been cleaned.
     """
     frequency, cycle, yearly = first.frequency, None, None
-    if frequency is not Frequency.WEEKLY and 2 <= frequency.season <= values.size // 2:
+    if frequency is not Frequency.WEEKLY and 2 <= frequency.season <= values.size:
         memory = _WEEK_MEMORY if frequency is Frequency.DAILY else _YEAR_MEMORY
-        cycle = _shrunk_pattern(values.copy(), frequency.season, memory, tuned)
-    if frequency.in_days and values.size >= 1.1 * frequency.per_year:
+        if values.size < 2 * frequency.season:
+            cycle = _FIRST_SHARE * _first_pattern(values, frequency.season)
+        else:
+            cycle = _shrunk_pattern(values.copy(), frequency.season, memory, tuned)
+    if frequency.in_days and values.size >= frequency.per_year:
         yearly = _yearly(values if cycle is None else values - cycle[: values.size], first)
     return Seasons(first, cycle, yearly)
+
+
+def _first_pattern(values: Floats, season: int) -> Floats:
+    """From one cycle and a part. A pattern's two ends join up, so a wide gap there is a trend."""
+    first = bridged(values)[:season]
+    gap, step = first[-1] - first[0], np.abs(np.diff(first)).mean()
+    trending = max(1 - (2.5 * step / gap) ** 2, 0.0) if gap else 0.0
+    changes = np.append(values[season:] - values[:-season], trending * gap * season / (season - 1))
+    detrended = values - mean(changes) * np.arange(values.size) / season
+    pattern = pattern_of(detrended - mean(detrended), np.ones(values.size), season, 1.0)
+    return np.asarray(pattern - pattern[:season].mean())
 
 
 @kernel
@@ -105,6 +121,10 @@ def _yearly(values: Floats, first: Period) -> Floats:
     grid[slots] = values
     blocks = _block_means(grid, count)
     adjusted = blocks - seasonal_pattern(blocks, BLOCKS_A_YEAR, _YEAR_MEMORY, False)[: blocks.size]
+    if values.size < 2 * count:
+        start, stop = slots[[0, -1]] * BLOCKS_A_YEAR // count + (0, 1)
+        own = blocks[start:stop]
+        adjusted[start:stop] = own - _first_pattern(own, BLOCKS_A_YEAR)[: own.size]
     middles = (np.arange(blocks.size) + 0.5) * count / BLOCKS_A_YEAR
     trend = bridged(local_line(adjusted, 2.0 * BLOCKS_A_YEAR))
     deviations = grid - np.interp(np.arange(grid.size), middles, trend)

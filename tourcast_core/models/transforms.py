@@ -12,6 +12,7 @@ from tourcast_core.models.seasons import Seasons, learn_seasons
 from tourcast_core.periods import Frequency
 from tourcast_core.series import Floats, Series
 
+_CYCLES = 3
 _TRUSTED_YEARS = 3
 _YEARLY_FADE = 0.85
 
@@ -81,18 +82,19 @@ class _FittedLogged(Fitted):
 class SeasonallyAdjusted(Model):
     """Take the seasonal patterns out, forecast what is left, and put them back.
 
-    `only_in_days` is for models with a season of their own, which cannot hold a year of days or
-    weeks: other data goes to them as it is.
+    A model with its `own_season` gets the data as they are, unless they are days or weeks, a year
+    of which it cannot hold, or have too few cycles for it to estimate.
     """
 
     model: Model
-    only_in_days: bool = False
+    own_season: bool = False
 
     def minimum_length(self, frequency: Frequency) -> int:
         return self.model.minimum_length(frequency)
 
     def estimate(self, history: Series) -> Fitted:
-        if self.only_in_days and not history.frequency.in_days:
+        frequency = history.frequency
+        if self.own_season and not frequency.in_days and len(history) >= _CYCLES * frequency.season:
             return self.model.fit(history)
         adjusted, seasons, _ = _adjusted(history)
         return _FittedAdjusted(self.model.fit(adjusted), not seasons.is_flat)

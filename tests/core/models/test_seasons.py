@@ -30,6 +30,39 @@ def test_a_known_pattern_is_recovered_beside_a_trend():
     assert effects == pytest.approx(0.3 * np.cos((np.arange(132) - 6) * np.pi / 6), abs=0.04)
 
 
+@pytest.mark.parametrize("known", [12, 14, 17, 20, 23, 24, 26, 30])
+@pytest.mark.parametrize("start", [0, 3, 8])
+def test_a_forecast_from_a_year_or_two_has_the_seasons(known, start):
+    values = seasonal(60)[start:]
+    assert path(monthly(values[:known]), horizon=12) == pytest.approx(values[known:][:12], rel=0.13)
+
+
+def test_a_year_of_steady_growth_is_not_taken_for_a_season():
+    assert learn_seasons(np.arange(12) / 10, Period.parse("2005-01")).along(12).std() < 0.03
+
+
+def test_a_single_year_of_days_gives_the_next_one_its_seasons():
+    whole = days(730)
+    months = path(whole.part(0, 365), horizon=360).reshape(12, 30).sum(axis=1)
+    assert months == pytest.approx(whole.values[365:725].reshape(12, 30).sum(axis=1), rel=0.2)
+
+
+@pytest.mark.parametrize("frequency", [Frequency.MONTHLY, Frequency.QUARTERLY, Frequency.WEEKLY])
+def test_a_wild_year_or_two_with_gaps_and_zeros_is_always_forecast(frequency):
+    random, year = np.random.default_rng(0), frequency.per_year
+    first = Period(frequency, 4) if frequency.in_days else Period.of(frequency, 2010)
+    for _ in range(40):
+        values = np.exp(random.normal(3, 1, random.integers(year, 2 * year + 2))).round()
+        for flaw in (0, np.nan):
+            values[random.integers(1, values.size) :][: random.integers(year)] = flaw
+        assert np.isfinite(path(Series("A", first, values), column="hi95")).all()
+
+
+def test_a_gap_in_an_opening_climb_leaves_its_level_known():
+    values = np.array([1, 4, 30, np.nan, 200, np.nan, 500, 900])
+    assert np.isfinite(path(Series("A", Period.parse("2021-Q1"), values))).all()
+
+
 def test_noise_alone_gives_little_pattern():
     noise = np.random.default_rng(0).normal(size=120)
     assert learn_seasons(noise, Period.parse("2005-01")).along(120).std() < 0.2

@@ -123,7 +123,8 @@ def _opening_climb(adjusted: Floats, year: int) -> tuple[int, float]:
         if levels[t] > plateau - 0.15:
             return t, plateau
     # Still climbing, toward a level not yet seen: as far again as in the last half-year.
-    return adjusted.size, plateau + min(max(levels[-1] - levels[-1 - half], 0.0), 0.3)
+    lately = levels[-1] - levels[-1 - half]  # NaN beside a gap
+    return adjusted.size, plateau + (min(lately, 0.3) if lately > 0.0 else 0.0)
 
 
 @kernel
