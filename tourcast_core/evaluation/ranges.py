@@ -15,6 +15,8 @@ from tourcast_core.series import Flags, Floats
 LEVELS = (0.8, 0.95)
 _MEAN_SURPRISE = 0.8  # of a forecast whose spread is just right
 _MEMORY_YEARS = 3.5
+# Past errors this many times those expected are more than bad luck.
+_PLAINLY_WRONG = 1.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +32,10 @@ def calibrate(test: Backtest, automatic: bool) -> Calibration:
     """The spread of the last origin's forecast, which must not have failed.
 
     A few dozen overlapping errors are thin evidence. For the `automatic` forecast, which the
-    expected spread was fitted to, they get a quarter of the say; for any other method, and for days
-    and weeks, most of it. Other methods' past errors say little of how they will fare in a
-    recovery, so their ranges also take in the recovery model's forecast.
+    expected spread was fitted to, they get a quarter of the say until they show it to be plainly
+    wrong; for any other method, and for days and weeks, most of it. Other methods' past errors
+    say little of how they will fare in a recovery, so their ranges also take in the recovery
+    model's forecast.
     """
     rows = np.flatnonzero(~np.isnan(test.forecasts[:, 0]))
     origins, actuals, targets = test.origins[rows], test.actuals[rows], test.targets[rows]
@@ -51,7 +54,8 @@ def calibrate(test: Backtest, automatic: bool) -> Calibration:
             # No range is meant to hold a shock that had not shown itself yet.
             fair &= (targets < shock.start) | (origins[:, None] >= shock.start + max(year // 6, 1))
         size = _mean_size(sizes, fair, (len(history) - origins) / year)
-        spread = spreads[row].widened(size ** (0.25 if typical or size < 1 else 0.85))
+        doubted = max(size / (_PLAINLY_WRONG if typical else 1.0), 1.0)
+        spread = spreads[row].widened(size**0.25 * doubted**0.6)
         if not automatic:
             spread = spread.reaching(Recovery().forecast(history, spread.forecast.size))
         checked += int(np.count_nonzero(~np.isnan(actuals[row])))

@@ -98,6 +98,10 @@ def expected_spread(history: Series, forecast: Floats) -> Spread:
         # Weather and holidays last for days, so neighbouring values understate the noise.
         short = max(short, 0.7 * long)
     if year > 1:
+        # Seasons learnt from a few normal years take in noise, which then seems less than it is.
+        short *= 1 + 2 / max(int(np.count_nonzero(~np.isnan(set_aside))) / year, 1) ** 2
+        if not history.frequency.in_days:
+            short = short**0.95 * (0.04 * unit) ** 0.05
         # A change on the year before is partly the two periods' own noise, which does not build up.
         long = np.sqrt(max(long**2 - 0.5 * short**2, 0.3 * long**2))
         elapsed = np.minimum(years, years**0.7)
@@ -117,12 +121,14 @@ def expected_spread(history: Series, forecast: Floats) -> Spread:
     gap = min(abs(1 - course.share), 1.0)
     offsets += 0.45 * gap * usual
     own, of_usual = (forecast + offset) / (forecast + offsets), usual / (forecast + offsets)
-    unsettled = np.minimum(years, 3.0) * (0.24 * gap) ** 2 + np.minimum(years, 1.0) * 0.03**2
+    unsettled = np.minimum(years, 3.0) * (0.24 * gap) ** 2 + np.minimum(years, 1.0) * 0.015**2
     wander = np.hypot(own * wander, of_usual * np.sqrt(unsettled))
     rise = course.shares(horizon, year) - course.share
     # A series that is still dropping may have far to go, unless it has nearly reached zero.
     plunge = 1.4 * gap**2 * (1 - gap) if course.wait else 0.0
-    drift = np.hypot(own * drift, of_usual * np.hypot(0.26 * rise, plunge))
+    # The more a recovery lurches, the less sure is the point that it has reached.
+    astray = np.sqrt((0.26 * rise) ** 2 + plunge**2 + (0.5 * course.swing) ** 2)
+    drift = np.hypot(own * drift, of_usual * astray)
     return Spread(forecast, offsets, own * noise, wander, drift)
 
 

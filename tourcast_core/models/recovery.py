@@ -29,6 +29,7 @@ class Course:
     target: float
     rate: float  # the gap between the two shrinks by exp(-rate) a year
     wait: float = 0.0  # before it starts to
+    swing: float = 0.0  # the share's mean move from month to month, over the last half-year
 
     def shares(self, horizon: int, per_year: int) -> Floats:
         years = np.maximum(np.arange(1, horizon + 1) / per_year - self.wait, 0.0)
@@ -75,7 +76,10 @@ def course_of(diagnosis: Diagnosis, shock: Shock) -> Course:
     # While the series is still dropping, the bottom has not been seen.
     before = shares[-2] if shares.size > 1 else 1.0
     falling = blocks.a_year >= 12 and shares[-1] == lowest and before - lowest > 0.1
-    return Course(share, share + regained * (ceiling - share), rate, 0.17 if falling else 0.0)
+    moves = np.diff(shares[-7:]) if blocks.a_year >= 12 else shares[:0]
+    swing = float(np.abs(moves).sum()) / max(moves.size, 1)
+    target = share + regained * (ceiling - share)
+    return Course(share, target, rate, 0.17 if falling else 0.0, swing)
 
 
 @kernel

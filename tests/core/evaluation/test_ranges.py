@@ -33,6 +33,30 @@ def test_ranges_hold_their_share_of_simulated_futures(model):
     assert np.mean(sums) == pytest.approx(0.8, abs=0.17)
 
 
+def share_held(make, known, steps):
+    held = []
+    for values in map(make, range(60)):
+        series, future = monthly(values[:known]), values[known : known + steps]
+        test = backtest(series, BY_ID["auto"].model, Plan.leading_up_to_now(series, steps))
+        low, high = calibrate(test, automatic=True).spread.interval(0.8)
+        held.append((low <= future) & (future <= high))
+    return np.mean(held)
+
+
+def test_ranges_hold_most_actuals_when_the_seasons_rest_on_two_years():
+    assert share_held(wandering, 26, 6) > 0.62
+
+
+def test_a_recovery_that_lurches_gets_wider_ranges_than_a_steady_one():
+    def width(lurch):
+        lurches = lurch * np.resize([1, -1, -1, 1], 126) * (np.arange(126) >= 110)
+        series = monthly(seasonal(126) * (closure(126, 90, 12, 30) + lurches))
+        low, high = expected_spread(series, seasonal(127)[-1:] * 0.8).interval(0.8)
+        return high[0] - low[0]
+
+    assert width(0.08) > 1.3 * width(0)
+
+
 def test_sample_paths_agree_with_the_ranges():
     series = monthly(seasonal(150) * closure(150, 120))
     spread = expected_spread(series, BY_ID["auto"].model.fit(series).forecast(series, 12))
