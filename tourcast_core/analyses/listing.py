@@ -14,6 +14,7 @@ _COLUMNS = (
     Column("value", "Value", Format.AMOUNT),
     Column("label", "Label"),
     Column("unit", "Unit"),
+    Column("kind", "Kind", help="A count is summed into longer periods, and a rate is averaged."),
 )
 
 
@@ -39,6 +40,7 @@ def _list_values(panel: Panel, settings: Scope, progress: Progress) -> Result:
             "value": np.concatenate([s.values[at] for s, at in zip(series, known, strict=True)]),
             "label": pd.Categorical([one.label or one.name for one in series]).repeat(counts),
             "unit": pd.Categorical([one.unit for one in series]).repeat(counts),
+            "kind": pd.Categorical([one.kind.value for one in series]).repeat(counts),
         }
     )
     return Result("Data", (Table("data", "Data", _COLUMNS, frame),))
