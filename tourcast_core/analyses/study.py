@@ -21,7 +21,7 @@ from tourcast_core.analyses.predictivity.windows import (
     usual_windows,
 )
 from tourcast_core.analyses.validate.trials import MODEL_TITLES
-from tourcast_core.chart import Axis, Chart, Line, Points
+from tourcast_core.chart import Axis, Chart, Line
 from tourcast_core.errors import TourCastError
 from tourcast_core.planning.proposal import propose
 from tourcast_core.planning.ranking import Ranking, ranked
@@ -31,7 +31,7 @@ from tourcast_core.series import Series
 from tourcast_core.settings import setting
 
 _FEWEST_CALM_YEARS = 5
-_MOST_LINES, _FEWEST_POINTS = 10, 3
+_MOST_LINES = 10
 _PAPER_MODELS, _MOST_FOR_PROPHET = ("arima", "sarima", "prophet", "cir"), 12
 
 
@@ -160,11 +160,6 @@ def _parts(
     yield "data", "Data", partial(_data, panel.chosen, focus, ranking)
 
 
-def _is_bare(chart: Chart) -> bool:
-    """Two points always lie on a line, so a scatter of them shows nothing."""
-    return all(isinstance(one, Points) and one.x.size < _FEWEST_POINTS for one in chart.layers)
-
-
 def _gathered(parts: Sequence[tuple[str, str, Result]], notes: Sequence[Note]) -> Result:
     return Result(
         "The whole study",
@@ -173,12 +168,7 @@ def _gathered(parts: Sequence[tuple[str, str, Result]], notes: Sequence[Note]) -
             for id, name, part in parts
             for table in part.tables
         ),
-        tuple(
-            replace(c, id=f"{id}-{c.id}")
-            for id, _, part in parts
-            for c in part.charts
-            if not _is_bare(c)
-        ),
+        tuple(replace(c, id=f"{id}-{c.id}") for id, _, part in parts for c in part.charts),
         tuple(dict.fromkeys((*notes, *(note for *_, part in parts for note in part.notes)))),
     )
 

@@ -101,7 +101,7 @@ def _scatter(errors: pd.DataFrame, model: str, swamped: bool) -> Iterator[Chart]
     key = "mase" if swamped else "rmspe"
     rows = errors[errors["model"] == model].dropna(subset=["wpe_predictivity", key])
     scores, sizes = rows["wpe_predictivity"].to_numpy(), rows[key].to_numpy()
-    if len(rows) > 1:
+    if len(rows) > 2:
         finding = charts.tracking_sentence("predictivity", rank_agreement(scores, sizes))
         yield charts.scatter_chart(
             f"scatter-{model}",
