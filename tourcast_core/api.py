@@ -21,6 +21,7 @@ from tourcast_core.analyses.base import Analysis
 from tourcast_core.analyses.listing import READ
 from tourcast_core.errors import TourCastError
 from tourcast_core.export import export
+from tourcast_core.export.files import check_target
 from tourcast_core.frames import series_in
 from tourcast_core.importing import ImportChoices, read_file
 from tourcast_core.progress import Progress
@@ -34,7 +35,15 @@ from tourcast_core.settings import Field, Settings, fields_of
 Input: TypeAlias = "pd.DataFrame | pd.Series[Any] | str | os.PathLike[str]"
 
 # In a pandas table, only how its periods are written can be in doubt.
-_ABOUT_PERIODS = {"date_order", "era", "fiscal_name", "fiscal_start", "week_start", "year"}
+_ABOUT_PERIODS = {
+    "date_order",
+    "era",
+    "fiscal_name",
+    "fiscal_start",
+    "week_dates",
+    "week_start",
+    "year",
+}
 # The files behind each result, which `save` must not replace.
 _FILES: WeakKeyDictionary[Result, tuple[Path, ...]] = WeakKeyDictionary()
 
@@ -54,20 +63,20 @@ def run(
     ids = [entry.id for entry in analyses.ANALYSES]
     if analysis not in ids:
         raise TourCastError(f"There is no analysis “{analysis}”. Choose from: {', '.join(ids)}.")
-    return _run(analyses.load(analysis), data, settings, progress)[0]
+    return _run(analyses.load(analysis), data, settings, progress)
 
 
 def read(data: Input, /, **choices: Any) -> pd.DataFrame:
     """A long table: series, period, value, label, unit, and kind (count or rate)."""
-    result, project = _run(READ, data, choices)
-    frame, kinds = _main_table(result), {one.name: one.kind.value for one in project.series}
-    frame = frame.astype(dict.fromkeys(("series", "period", "label", "unit"), str))
-    return frame.assign(kind=frame["series"].map(kinds))
+    frame = _main_table(_run(READ, data, choices))
+    return frame.astype(dict.fromkeys(frame.columns.drop("value"), str))
 
 
 def save(result: Result, path: str | os.PathLike[str]) -> None:
     """Write a result in the format that the ending names, as the command line's --out does."""
-    for remark in export(result, Path(path), protect=_FILES.get(result, ())):
+    sources = _FILES.get(result, ())
+    check_target(Path(path), sources)
+    for remark in export(result, Path(path), sources=sources):
         warnings.warn(remark, TourCastWarning, stacklevel=2)
 
 
@@ -104,7 +113,7 @@ def _main_table(result: Result) -> pd.DataFrame:
 
 def _run(
     analysis: Analysis[Any], data: Input, given: Mapping[str, Any], progress: Progress | None = None
-) -> tuple[Result, Project]:
+) -> Result:
     reading = _reading_choices(data) - {field.name for field in fields_of(analysis.settings)}
     values = _values(analysis.settings, {k: v for k, v in given.items() if k not in reading})
     choices = _values(ImportChoices, {k: v for k, v in given.items() if k in reading})
@@ -114,7 +123,7 @@ def _run(
     result = replace(result, notes=(*notes, *result.notes))
     if isinstance(data, str | os.PathLike):
         _FILES[result] = (Path(data).resolve(), *project.paths)
-    return result, project
+    return result
 
 
 def _reading_choices(data: Input) -> set[str]:

@@ -53,7 +53,7 @@ def start_export(
         check_target(path, sources)  # first, so that a slip in the name does not cost a long run
         result = make(progress)
         return export(
-            result, path, table=table, chart=chart, size=size, protect=sources, progress=progress
+            result, path, table=table, chart=chart, size=size, sources=sources, progress=progress
         )
 
     def done(remarks: Sequence[str]) -> None:

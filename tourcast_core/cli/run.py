@@ -75,7 +75,7 @@ def run_command(name: str, summary: str, arguments: Sequence[str]) -> None:
                 table=table if content == "table" else None,
                 chart=chart,
                 size=size,
-                protect=[typed.file, *project.paths],
+                sources=[typed.file, *project.paths],
                 progress=progress,
             )
         saved = chart or (table if content == "table" else result)

@@ -67,14 +67,14 @@ def export(
     table: Table | None = None,
     chart: Chart | None = None,
     size: PictureSize | None = None,
-    protect: Sequence[Path] = (),
+    sources: Sequence[Path] = (),
     progress: Progress | None = None,
 ) -> Sequence[str]:
     """Write the format that the path's ending names, and return sentences on what it left out.
 
     A `chart` or `table` is written alone if the format can hold one. A format that holds nothing
-    else gets the main one by default. The file is written whole or not at all, and never over
-    one of those to `protect`: the files behind the result, which a workbook or report names.
+    else gets the main one by default. The file is written whole or not at all. A workbook or
+    report names the `sources`; to keep from replacing one, call `check_target` before the work.
     """
     from tourcast_core.result import without_hints  # loads pandas
 
@@ -82,7 +82,7 @@ def export(
     file_format, progress = format_of(path), progress or Progress()
     suffix, contents = file_format.suffix, file_format.contents
     remarks: Sequence[str] = ()
-    with replacing(path, protect) as stream:
+    with replacing(path) as stream:
         if contents == ("chart",) or (chart and "chart" in contents):
             from tourcast_core.export.figures import figure_bytes, texts_of
             from tourcast_core.export.fonts import unprintable
@@ -98,9 +98,9 @@ def export(
             from tourcast_core.export.workbook import write_workbook
 
             part = replace(result, tables=(table,), charts=(), notes=()) if table else result
-            remarks = write_workbook(part, stream, progress, protect)
+            remarks = write_workbook(part, stream, progress, sources)
         else:
-            remarks = _write_report(result, protect, stream, suffix, progress)
+            remarks = _write_report(result, sources, stream, suffix, progress)
         progress.check()
     return remarks
 

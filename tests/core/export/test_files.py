@@ -7,6 +7,7 @@ import pytest
 
 from tourcast_core.errors import TourCastError
 from tourcast_core.export import FORMATS, export, safe_file_name
+from tourcast_core.export.files import check_target
 
 
 @pytest.fixture
@@ -36,12 +37,12 @@ def test_the_ending_picks_the_format_in_any_case(result, tmp_path, suffix):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_the_input_is_safe_under_any_of_its_names(result, old):
+def test_the_input_is_safe_under_any_of_its_names(old):
     alias = old.with_name("alias.csv")
     alias.hardlink_to(old)
     for path in (old, alias):
         with pytest.raises(TourCastError, match="the data that you opened"):
-            export(result, path, protect=[old.with_name("gone.csv"), old])
+            check_target(path, [old.with_name("gone.csv"), old])
 
 
 def test_a_full_disk_keeps_the_old_file(result, old, monkeypatch):
