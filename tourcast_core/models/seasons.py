@@ -65,11 +65,11 @@ def learn_seasons(values: Floats, first: Period, tuned: bool = False) -> Seasons
 
 
 def _first_pattern(values: Floats, season: int) -> Floats:
-    """From one cycle and a part. A pattern's two ends join up, so a wide gap there is a trend."""
-    first = bridged(values)[:season]
-    gap, step = first[-1] - first[0], np.abs(np.diff(first)).mean()
-    trending = max(1 - (2.5 * step / gap) ** 2, 0.0) if gap else 0.0
-    changes = np.append(values[season:] - values[:-season], trending * gap * season / (season - 1))
+    """From one cycle and a part. One that plainly runs one way has a trend (Theil and Sen's)."""
+    first, (earlier, later) = bridged(values)[:season], np.triu_indices(season, 1)
+    slopes = (first[later] - first[earlier]) / (later - earlier)
+    one_way = season >= 12 and abs(np.sign(slopes).mean()) > 0.8
+    changes = np.append(values[season:] - values[:-season], one_way * season * np.median(slopes))
     detrended = values - mean(changes) * np.arange(values.size) / season
     pattern = pattern_of(detrended - mean(detrended), np.ones(values.size), season, 1.0)
     return np.asarray(pattern - pattern[:season].mean())

@@ -37,6 +37,11 @@ def test_a_forecast_from_a_year_or_two_has_the_seasons(known, start):
     assert path(monthly(values[:known]), horizon=12) == pytest.approx(values[known:][:12], rel=0.13)
 
 
+def test_a_peak_in_the_last_month_of_a_single_year_is_not_taken_for_growth():
+    year = 1000 * np.array([1, 1, 1.05, 0.9, 0.75, 0.8, 0.85, 0.8, 0.85, 0.85, 0.9, 2.2])
+    assert path(monthly(year), horizon=12) == pytest.approx(year, rel=0.15)
+
+
 def test_a_year_of_steady_growth_is_not_taken_for_a_season():
     assert learn_seasons(np.arange(12) / 10, Period.parse("2005-01")).along(12).std() < 0.03
 
