@@ -29,9 +29,8 @@ def through_window(analysis: str, path: Path, settings: dict[str, str], out: Pat
         wait_for_jobs(session)
         if picker := app.activeModalWidget():
             picker.ok.click()
-        if analysis == "read":  # the grades follow by themselves, and are timed as `overview`
-            session.jobs.cancel("overview")
-        elif analysis != "overview":
+            wait_for_jobs(session)
+        if analysis not in ("read", "overview"):  # opening a file grades its series too
             if settings:
                 session.drafts.change(analysis, settings)
             session.run(analysis)
