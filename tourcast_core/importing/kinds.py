@@ -63,7 +63,9 @@ class _Hints(dict[str, _Hint | None]):
     """What each heading suggests, worked out once."""
 
     def __missing__(self, heading: str) -> _Hint | None:
-        self[heading] = hint = _hint(fold(heading))
+        stem, _, last = heading.rpartition(" ")
+        numbered = stem and last.isdecimal() and last != "1"  # "Hotel 2" says what "Hotel 1" does
+        self[heading] = hint = self[f"{stem} 1"] if numbered else _hint(fold(heading))
         return hint
 
 
@@ -90,7 +92,10 @@ class _Table:
 
     def verdict(self, one: Measured) -> Verdict:
         parts, unit = one.description
-        hints = [*map(self._hints.__getitem__, parts)]
+        hints, glance = [*map(self._hints.__getitem__, parts)], one.values[:_GLANCE].tolist()
+        whole = all(map(float.is_integer, glance))
+        if whole and len({*glance}) > 3 and not (unit or self._overall or any(hints)):
+            return Verdict.COUNT  # as nearly all are, so it comes first
         if _Hint.RATE in hints or self._hints[unit] is _Hint.RATE or _is_stay(one.description):
             return Verdict.NAMED_RATE
         hints.append(self._overall)
@@ -101,9 +106,8 @@ class _Table:
                 return Verdict.LIKELY_RATE
         if one.first.frequency.per_year == 1:  # never summed, so not worth a guess
             return Verdict.COUNT
-        glance = one.values[:_GLANCE].tolist()
         likely = (len({v for v in glance if v == v}) <= 3 and _is_repeated(one)) or (
-            not all(map(float.is_integer, glance)) and self._is_a_ratio(one)
+            not whole and self._is_a_ratio(one)
         )
         return Verdict.LIKELY_RATE if likely else Verdict.COUNT
 
