@@ -19,6 +19,7 @@ from tourcast_core.progress import Progress
 from tourcast_core.project import Data, History, Project, Source
 from tourcast_gui.drafts import Drafts
 from tourcast_gui.jobs import Job, Jobs
+from tourcast_gui.smoothness import let_go
 
 if TYPE_CHECKING:
     from tourcast_core.analyses.base import Analysis
@@ -187,7 +188,9 @@ class Session(QObject):
         if project.data is not before.data:
             self.drafts.forget_unread()
             if project.id != before.id:
-                self._runs, self._previews, self.selected = {}, {}, None
+                for id in list(self._runs):
+                    self._drop(id)
+                self._previews, self.selected = {}, None
                 for id in self.entries:
                     self.jobs.cancel(id)
             self.selected = _successor(self.selected, before.data, project.data)
@@ -252,8 +255,14 @@ class Session(QObject):
             self._shown = run.analysis
             if (asked := run.values.get("series")) and self.selected not in asked:
                 self.select(asked[0])
+        if not run.partial:
+            self._drop(run.analysis)
         (self._previews if run.partial else self._runs)[run.analysis] = run
         self.runs_changed.emit()
+
+    def _drop(self, id: str) -> None:
+        if run := self._runs.pop(id, None):
+            let_go([*run.result.tables, *run.result.notes, *run.result.charts])
 
     def _drop_abandoned_previews(self) -> None:
         live = {id: run for id, run in self._previews.items() if self.jobs.running(id)}

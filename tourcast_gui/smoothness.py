@@ -5,6 +5,7 @@ import math
 import sys
 import threading
 import time
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
@@ -13,7 +14,7 @@ from PySide6.QtGui import QGuiApplication
 # this long every time.
 _SWITCH_SECONDS = 0.00002
 _PULSE_MILLISECONDS, _LATE_SECONDS, _LONGEST_WAIT_SECONDS = 5, 0.008, 0.2
-_NEVER = 1 << 30
+_NEVER, _FREED_AT_ONCE = 1 << 30, 500
 
 
 class RightOfWay(QObject):
@@ -59,6 +60,13 @@ def favour_the_window(app: QGuiApplication) -> None:
     if oldest != _NEVER:
         gc.set_threshold(young, middle, _NEVER)
         app.applicationStateChanged.connect(_collect_unseen)
+
+
+def let_go(parts: list[object]) -> None:
+    """Free a few at a time, between events. The charts of thousands of series take too long."""
+    del parts[-_FREED_AT_ONCE:]
+    if parts:
+        QTimer.singleShot(1, partial(let_go, parts))
 
 
 def collect_young_garbage() -> None:

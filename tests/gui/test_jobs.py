@@ -10,6 +10,7 @@ from tests.gui import made
 from tourcast_gui import smoothness
 from tourcast_gui.app import application, wait_for_jobs
 from tourcast_gui.jobs import Job, Jobs
+from tourcast_gui.smoothness import let_go
 
 
 def hold(qtbot, window):
@@ -112,3 +113,15 @@ def test_a_job_waits_while_the_window_is_busy_and_goes_on_when_it_rests(qtbot, m
     jobs.start(Job("lane", "", lambda progress: (progress.check(), passed.set())))
     assert not passed.wait(0.1)  # this thread is the window's, and it has not rested
     qtbot.waitUntil(lambda: passed.is_set() and jobs.idle)
+
+
+def test_what_is_let_go_is_freed_between_events_and_not_at_once(qtbot):
+    class Part:
+        pass
+
+    parts = [Part() for _ in range(2000)]
+    alive = weakref.WeakSet(parts)
+    let_go(parts)
+    del parts
+    assert len(alive) > 1000
+    qtbot.waitUntil(lambda: not alive)
