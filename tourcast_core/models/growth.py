@@ -26,7 +26,8 @@ def yearly_growth(history: Series) -> float:
 
     A rate, such as occupancy, is drawn toward no growth. A series that goes below zero has none.
     """
-    if np.fmin.reduce(history.values) < 0:
+    _, lowest, _ = history.extent
+    if lowest < 0:
         return 0.0
     usual = _USUAL_GROWTH if history.kind is Kind.COUNT else 0.0
     return _shrunk_growth(history.values, history.frequency.per_year, usual)
@@ -66,13 +67,16 @@ class SeasonalGrowth(Model, Fitted):
     yearly: bool = False
 
     def minimum_length(self, frequency: Frequency) -> int:
+        return self._lag(frequency)
+
+    def _lag(self, frequency: Frequency) -> int:
         return frequency.year_lag if self.yearly else frequency.season
 
     def estimate(self, history: Series) -> Fitted:
         return self
 
     def forecast(self, history: Series, horizon: int) -> Floats:
-        season, year = self.minimum_length(history.frequency), history.frequency.per_year
+        season, year = self._lag(history.frequency), history.frequency.per_year
         cycles, places = np.divmod(np.arange(horizon), season)
         years, repeated = (cycles + 1) * season / year, last_cycle(history.values, season)[places]
         grown: Floats = repeated * (1 + yearly_growth(history) * years)

@@ -216,7 +216,8 @@ def _reconciled(family: Family, method: str) -> Family:
 def _deviation(forecast: Forecast) -> Floats:
     """In the series' unit. It is not calibrated, so that the horizon has no say in a figure."""
     series = forecast.series
-    if np.nanmin(series.values) == np.nanmax(series.values):
+    _, lowest, highest = series.extent
+    if lowest == highest:
         return np.zeros(forecast.values.size)
     spread = expected_spread(series, forecast.values)
     return spread.deviation * (1.0 if spread.offset is None else forecast.values)

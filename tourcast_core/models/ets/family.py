@@ -31,7 +31,8 @@ class Ets(Model):
         unit, season = float(np.nanmean(np.abs(history.values))), history.frequency.season
         sample = Sample(history.values / unit, season)
         seasonal = 1 < season <= LONGEST_SEASON and len(history) >= 2 * season
-        positive = self.multiplicative and bool(np.nanmin(history.values) > 0)
+        _, lowest, _ = history.extent
+        positive = self.multiplicative and bool(lowest > 0)
         estimates = [sample.estimate(form) for form in _forms(seasonal, positive)]
         scores = np.array([estimate.aicc for estimate in estimates])
         if not np.isfinite(scores.min()):
